@@ -1,0 +1,97 @@
+"""Exact distributions over whole numbers."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from decimal import MAX_EMAX, MAX_PREC, Context, Decimal
+from fractions import Fraction
+from math import gcd
+
+from msgspec import Struct
+
+from fistful.errors import Refusal
+
+# Twenty-one swings of 100d6 fit. Far past this, the fractions alone would fill hundreds of megabytes.
+MAX_TOTAL = 15_000
+
+_EXACT = Context(prec=MAX_PREC, Emax=MAX_EMAX)
+
+
+def refuse_too_wide(highest: int) -> None:
+    """Call this before building a distribution that reaches `highest`."""
+    if highest > MAX_TOTAL:
+        raise Refusal(
+            "over_limit",
+            f"This can do {highest:,} damage, and exact odds stop at {MAX_TOTAL:,}. Use fewer or smaller dice.",
+        )
+
+
+class Distribution(Struct, frozen=True):
+    """`weights[i]` is the number of ways to get `low + i`. Build one with `of`, `constant` or `die`."""
+
+    low: int
+    weights: tuple[int, ...]
+
+    @classmethod
+    def of(cls, ways: Mapping[int, int]) -> "Distribution":
+        """From each value to the number of ways to get it."""
+        values = [value for value, count in ways.items() if count]
+        low, common = min(values), gcd(*ways.values())
+        return cls(low, tuple([ways.get(value, 0) // common for value in range(low, max(values) + 1)]))
+
+    @classmethod
+    def constant(cls, value: int) -> "Distribution":
+        return cls(value, (1,))
+
+    @classmethod
+    def die(cls, sides: int) -> "Distribution":
+        return cls(1, (1,) * sides)
+
+    @property
+    def high(self) -> int:
+        return self.low + len(self.weights) - 1
+
+    def ways(self) -> dict[int, int]:
+        return {value: count for value, count in enumerate(self.weights, self.low) if count}
+
+    def chances(self) -> dict[int, Fraction]:
+        """Each possible value, from low to high, with its chance."""
+        total = sum(self.weights)
+        return {value: Fraction(count, total) for value, count in self.ways().items()}
+
+    def mean(self) -> Fraction:
+        return Fraction(sum(value * count for value, count in self.ways().items()), sum(self.weights))
+
+    def at_least(self, value: int) -> Fraction:
+        return Fraction(sum(self.weights[max(value - self.low, 0) :]), sum(self.weights))
+
+    def map(self, change: Callable[[int], int]) -> "Distribution":
+        ways: defaultdict[int, int] = defaultdict(int)
+        for value, count in self.ways().items():
+            ways[change(value)] += count
+        return self.of(ways)
+
+    def with_chance(self, chance: Fraction) -> "Distribution":
+        """This distribution with the given chance, and otherwise 0."""
+        ways = {value: count * chance.numerator for value, count in self.ways().items()}
+        ways[0] = ways.get(0, 0) + sum(self.weights) * (chance.denominator - chance.numerator)
+        return self.of(ways)
+
+    def __add__(self, other: "Distribution") -> "Distribution":
+        """The sum of two independent rolls."""
+        # Kronecker substitution: write each list of weights as one long number, and multiply once.
+        # Decimal does that in near-linear time, where int would take minutes on twenty swings of 100d6.
+        width = Decimal(sum(self.weights) * sum(other.weights)).adjusted() + 1
+        length = width * (len(self.weights) + len(other.weights) - 1)
+        digits = str(_EXACT.multiply(self._packed(width), other._packed(width))).zfill(length)
+        weights = [int(digits[start : start + width]) for start in range(0, length, width)]
+        return Distribution(self.low + other.low, tuple(weights))
+
+    def repeat(self, count: int) -> "Distribution":
+        """The sum of `count` independent rolls, for a count of 1 or more."""
+        if count == 1:
+            return self
+        half = self.repeat(count // 2)
+        return half + half + self if count % 2 else half + half
+
+    def _packed(self, width: int) -> Decimal:
+        return Decimal("".join([str(count).zfill(width) for count in self.weights]))

@@ -1,0 +1,61 @@
+"""The exact odds of a strike, under any variant."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import reduce
+from itertools import groupby
+from operator import add
+
+from msgspec import Struct
+
+from fistful.dice import Distribution
+from fistful.dice.distribution import refuse_too_wide
+from fistful.errors import Refusal
+from fistful.rules.registry import variants
+from fistful.rules.rule import Rule
+from fistful.rules.variant import Strike, Swing
+
+
+class Odds(Struct, frozen=True):
+    """`hit` is the chance that at least one swing hits. A miss is damage 0."""
+
+    hit: Fraction
+    damage: Distribution
+
+
+def odds(rule: Rule, strike: Strike) -> Odds:
+    swings = rule.swings(strike)
+    runs = [(swing.damage(), len(list(same))) for swing, same in groupby(swings)]
+    refuse_too_wide(sum(damage.high * count for damage, count in runs))
+    return Odds(_any_hits(swings), reduce(add, [damage.repeat(count) for damage, count in runs]))
+
+
+def hit_chance(rule: Rule, strike: Strike) -> Fraction:
+    """The same as `odds(...).hit`, but quick at any size."""
+    return _any_hits(rule.swings(strike))
+
+
+def advice(strike: Strike, chance: Fraction) -> str | None:
+    """What to tell the GM when the dice cannot matter, with the variants under which they would."""
+    if 0 < chance < 1:
+        return None
+    repairs = []
+    for variant in variants():
+        try:
+            other = hit_chance(Rule(variant.id), strike)
+        except Refusal:
+            continue
+        if other != chance:
+            repairs.append(variant.id)
+    verb = "miss" if chance else "hit"
+    repair = f"One can under: {', '.join(repairs)}." if repairs else "No variant repairs that with these stats."
+    return f"No roll can {verb} {strike.target.name}. {repair}"
+
+
+def _any_hits(swings: Sequence[Swing]) -> Fraction:
+    if len(swings) == 1:
+        return swings[0].hit_chance()
+    miss = Fraction(1)
+    for swing, same in groupby(swings):
+        miss *= (1 - swing.hit_chance()) ** len(list(same))
+    return 1 - miss

@@ -1,0 +1,1 @@
+"""Opposed pools of d6."""

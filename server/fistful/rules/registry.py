@@ -1,0 +1,28 @@
+"""Every variant that can be played."""
+
+from fistful.errors import Refusal, quoted, suggest
+from fistful.rules.d20.presets import PRESETS
+from fistful.rules.pool.wilder import WILDER
+from fistful.rules.variant import Variant
+
+DEFAULT_VARIANT = "movement"
+
+_VARIANTS = {variant.id: variant for variant in (WILDER, *PRESETS)}
+
+
+def register(variant: Variant) -> None:
+    """Add a variant for the life of this process."""
+    if variant.id in _VARIANTS:
+        raise ValueError(f"A variant with the id {variant.id!r} is already registered.")
+    _VARIANTS[variant.id] = variant
+
+
+def variants() -> tuple[Variant, ...]:
+    return tuple(_VARIANTS.values())
+
+
+def find_variant(variant_id: str) -> Variant:
+    variant = _VARIANTS.get(variant_id) or _VARIANTS.get(variant_id.strip().lower())
+    if variant is None:
+        raise Refusal("unknown_variant", f"There is no variant {quoted(variant_id)}. {suggest(variant_id, _VARIANTS)}")
+    return variant

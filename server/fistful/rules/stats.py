@@ -1,0 +1,112 @@
+"""The stat block: one shape for a creature, whatever game system it came from."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from fistful.dice import parse_formula
+from fistful.errors import Refusal, quoted
+
+MAX_NAME = 200
+MAX_HP = 1_000_000
+MAX_ABILITY = 40
+MAX_SWINGS = 20
+MAX_ATTACKS = 50
+MAX_BONUS = 1_000
+
+Name = Annotated[str, Meta(min_length=1, max_length=MAX_NAME)]
+Bonus = Annotated[int, Meta(ge=-MAX_BONUS, le=MAX_BONUS)]
+Amount = Annotated[int, Meta(ge=0, le=MAX_BONUS)]
+Ability = Annotated[int, Meta(ge=-2, le=MAX_ABILITY)]
+Load = Literal["none", "light", "heavy", "severe", "overloaded"]
+Armor = Literal["none", "leather", "chain", "platemail", "plate"]
+
+ARMOR_POINTS: dict[Armor, int] = {"none": 0, "leather": 1, "chain": 2, "platemail": 3, "plate": 4}
+_QUARTERS_KEPT: dict[Load, int] = {"none": 4, "light": 3, "heavy": 2, "severe": 1, "overloaded": 0}
+
+
+class Attack(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    name: Name
+    count: Annotated[int, Meta(ge=1, le=MAX_SWINGS)] = 1
+    damage: str | None = None
+    to_hit: Bonus = 0
+    ranged: bool = False
+    offhand: bool = False
+    ignores_armor: bool = False
+    ability: Ability | None = None
+    pool_bonus: Bonus = 0
+    points_bonus: Bonus = 0
+    effect: Name | None = None
+    # Attacks with the same label here are made together, as claw, claw, bite.
+    routine: Name | None = None
+
+    def __post_init__(self) -> None:
+        if self.damage is not None:
+            parse_formula(self.damage)
+
+
+class StatBlock(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    name: Name
+    hp: Annotated[int, Meta(ge=1, le=MAX_HP)]
+    move: Amount | None = None
+    load: Load = "none"
+    dex: Bonus = 0
+    size: Annotated[int, Meta(ge=1, le=MAX_BONUS)] = 1
+    armor: Armor | Amount = "none"
+    shield: bool = False
+    two_weapons: bool = False
+    ac: Bonus | None = None
+    prowess: Ability | None = None
+    guard: Ability | None = None
+    guard_bonus: Bonus = 0
+    resistance: Amount = 0
+    attacks: Annotated[tuple[Attack, ...], Meta(max_length=MAX_ATTACKS)] = ()
+
+    def __post_init__(self) -> None:
+        if self.shield and self.two_weapons:
+            raise Refusal(
+                "bad_stats",
+                f"{self.name} has both shield and two_weapons, but only one off hand. Turn one of them off.",
+            )
+
+    @property
+    def current_rate(self) -> int | None:
+        """`move` after `load`."""
+        return None if self.move is None else self.move * _QUARTERS_KEPT[self.load] // 4
+
+    @property
+    def armor_points(self) -> int:
+        return self.armor if isinstance(self.armor, int) else ARMOR_POINTS[self.armor]
+
+    @property
+    def descending_ac(self) -> int:
+        points = self.armor_points
+        return (9 - 2 * points if points <= 3 else 6 - points) - self.shield
+
+    @property
+    def ascending_ac(self) -> int:
+        return 19 - self.descending_ac + self.dex if self.ac is None else self.ac
+
+    def attack(self, name: str | None = None) -> Attack:
+        """The attack of this name, in any letter case, or else the first."""
+        if not self.attacks:
+            raise self.lacks("attacks")
+        if name is None:
+            return self.attacks[0]
+        for attack in self.attacks:
+            if attack.name.casefold() == name.casefold():
+                return attack
+        known = ", ".join(attack.name for attack in self.attacks)
+        raise Refusal("unknown_attack", f"{self.name} has no attack {quoted(name)}. Choose from: {known}.")
+
+    def routine(self, name: str | None = None) -> tuple[Attack, ...]:
+        """`attack(name)` and every attack that is made together with it."""
+        chosen = self.attack(name)
+        if chosen.routine is None:
+            return (chosen,)
+        return tuple(attack for attack in self.attacks if attack.routine == chosen.routine)
+
+    def lacks(self, field: str, attack: Attack | None = None) -> Refusal:
+        """The refusal for a stat that the rule needs. A blank is never taken as zero."""
+        owner = f"{self.name}'s {attack.name}" if attack else self.name
+        return Refusal("missing_stat", f'{owner} has no "{field}", which this rule needs. Add it to the stats.')

@@ -1,0 +1,90 @@
+"""What a variant must provide. docs/adding-a-variant.md walks through it."""
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from typing import Protocol
+
+from msgspec import Struct
+
+from fistful.dice import Dice, Distribution, Formula
+from fistful.rules.options import Option, Options
+from fistful.rules.parts import Part, Term
+from fistful.rules.stats import Attack, Bonus, Name, StatBlock
+
+
+class Modifier(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """A ruling for one strike, such as cover."""
+
+    label: Name
+    attack: Bonus = 0
+    defense: Bonus = 0
+
+
+class Strike(Struct, frozen=True):
+    """One attacker using one attack on one target."""
+
+    attacker: StatBlock
+    attack: Attack
+    target: StatBlock
+    modifiers: tuple[Modifier, ...] = ()
+
+    @property
+    def attack_terms(self) -> list[Term]:
+        return [Term(modifier.attack, modifier.label) for modifier in self.modifiers if modifier.attack]
+
+    @property
+    def defense_terms(self) -> list[Term]:
+        return [Term(modifier.defense, modifier.label) for modifier in self.modifiers if modifier.defense]
+
+
+class SwingResult(Struct, frozen=True):
+    """`points` are those of an effect, which does no damage."""
+
+    hit: bool
+    damage: int
+    parts: tuple[Part, ...]
+    points: int = 0
+
+
+class Swing(Protocol):
+    """One roll to hit, with every stat already looked up."""
+
+    def roll(self, dice: Dice) -> SwingResult: ...
+
+    def hit_chance(self) -> Fraction:
+        """Worked out for every card, so it must be quick."""
+        ...
+
+    def damage(self) -> Distribution:
+        """The exact damage of this swing, a miss being 0."""
+        ...
+
+
+class Example(Struct, frozen=True):
+    """A strike with given faces, for `fistful variants` to play out."""
+
+    attacker: StatBlock
+    target: StatBlock
+    faces: tuple[int, ...]
+
+
+class Variant(Struct, frozen=True, kw_only=True):
+    id: str
+    name: str
+    summary: str
+    source: str
+    # Refuses a strike that lacks a stat, so that nothing is rolled for it.
+    swings: Callable[[Strike, Options], Sequence[Swing]]
+    options: dict[str, Option] = {}
+    # Offered ready-made in the attack dialog.
+    modifiers: tuple[Modifier, ...] = ()
+    # Whether a hit's points can go to an attack's `effect`.
+    effects: bool = False
+    # Rolls damage that needs no hit, such as a trap's, against the target's armor.
+    through_armor: Callable[[Formula, StatBlock, Options, Dice], SwingResult] | None = None
+    example: Example | None = None
+
+    def declaration(self) -> dict[str, object]:
+        """Everything that a client needs to offer this variant."""
+        fields = ("id", "name", "summary", "source", "options", "modifiers", "effects")
+        return {field: getattr(self, field) for field in fields}

@@ -1,0 +1,32 @@
+"""What a reader makes of a sheet."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from fistful.rules import StatBlock
+
+Origin = Literal["read", "estimated", "set"]
+
+
+class Reading(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """A stat block, and where its values came from. This is stored in the log, so fields are only added.
+
+    `estimated` lists fields such as "prowess", and an attack's as "Bite.pool_bonus". The rest were read.
+    """
+
+    stats: StatBlock
+    estimated: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    # Weapons that could not be read, by name. Each has a note too.
+    unreadable: tuple[str, ...] = ()
+    # Player characters get no dead marker at 0 hit points.
+    character: bool = False
+
+
+class Creature(Struct, frozen=True):
+    """A reading, and the hit points on the sheet at the time (None if it has none)."""
+
+    reading: Reading
+    hp: int | None = None
+    temp: int = 0
