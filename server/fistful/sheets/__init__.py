@@ -1,0 +1,33 @@
+"""Foundry actors and typed files, read into stat blocks. The names listed here are public."""
+
+from fistful.sheets.actors import profile, read_actor
+from fistful.sheets.creature_files import read_creature
+from fistful.sheets.damage import read_damage
+from fistful.sheets.fields import ATTACK_FIELDS, CREATURE_FIELDS, Field
+from fistful.sheets.reading import Creature, Reading
+from fistful.sheets.rule_files import read_rule, write_rule
+from fistful.sheets.samples import sample, sample_names
+from fistful.sheets.sheet import Profile
+from fistful.sheets.text import decode_text
+from fistful.sheets.typed import read_attack_fields, read_fields, read_stats
+
+__all__ = [
+    "ATTACK_FIELDS",
+    "CREATURE_FIELDS",
+    "Creature",
+    "Field",
+    "Profile",
+    "Reading",
+    "decode_text",
+    "profile",
+    "read_actor",
+    "read_attack_fields",
+    "read_creature",
+    "read_damage",
+    "read_fields",
+    "read_rule",
+    "read_stats",
+    "sample",
+    "sample_names",
+    "write_rule",
+]

@@ -1,12 +1,8 @@
 """What a reader makes of a sheet."""
 
-from typing import Literal
-
 from msgspec import Struct
 
 from fistful.rules import StatBlock
-
-Origin = Literal["read", "estimated", "set"]
 
 
 class Reading(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):

@@ -1,0 +1,21 @@
+"""A file that holds one creature: a typed stat block, or an actor exported from Foundry."""
+
+from collections.abc import Mapping
+
+from fistful.sheets.actors import read_actor
+from fistful.sheets.documents import read_document
+from fistful.sheets.keys import within
+from fistful.sheets.reading import Creature
+from fistful.sheets.typed import read_stats
+
+
+def read_creature(data: bytes, source: str) -> Creature:
+    """`source` names the file in messages."""
+    document = read_document(data, source)
+    with within(source):
+        if isinstance(document.get("system"), Mapping) or "prototypeToken" in document:
+            return read_actor(document)
+        # `fistful stats --json` prints the stat block under "stats", beside its notes.
+        printed = document.get("stats")
+        reading = read_stats(printed if isinstance(printed, Mapping) and "name" not in document else document)
+    return Creature(reading, reading.stats.hp)

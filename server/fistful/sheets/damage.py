@@ -1,0 +1,77 @@
+"""Damage as people and sheets write it: `2D4`, `2-8`, `1d6 + poison`."""
+
+import re
+
+from fistful.dice import Formula, parse_formula
+from fistful.dice.formula import MAX_LENGTH
+from fistful.errors import Refusal, quoted
+from fistful.sheets.loose import as_number, plain, shown
+
+_USUAL_DICE = (3, 4, 6, 8, 10, 12, 20, 100)
+
+_RESPELLINGS = (
+    (r"\[[^\[\]0-9]*\]", ""),  # Foundry's labels, as in 1d6[fire]
+    (r"^[0-9]+ ?\(([^()]*d[0-9][^()]*)\)", r"\1"),  # an average first, as in 4 (1d6 + 1)
+    (r"\bplus\b", "+"),
+    (r"(?<=[0-9]) ?(d|min) ?(?=[0-9])", r"\1"),
+    (r"(?<=[0-9]) ?x ?(?=[0-9])", "*"),
+    (r"(?<=[0-9]) to (?=[0-9])", "-"),
+)
+# Words that end a term, with the sign or comma that brought them in.
+_WORDS = re.compile(r"(?:[+,&-] ?)?\(?\b(?P<words>[^\W\d_]{2,}(?:[ ,'/][^\W\d_]*)*)\)?(?= ?(?:[+-]|$))")
+_RANGE = re.compile(r"(?P<low>[0-9]+) ?- ?(?P<high>[0-9]+)(?= ?(?:[+*×-]|$))")
+
+
+def read_damage(text: object) -> tuple[Formula, tuple[str, ...]]:
+    """The formula, and a note for anything in the text that it leaves out or had to guess."""
+    written = _as_text(text)
+    formula = plain(written)
+    for pattern, replacement in _RESPELLINGS:
+        formula = re.sub(pattern, replacement, formula)
+    words = ", ".join(match["words"].strip() for match in _WORDS.finditer(formula))
+    formula = _WORDS.sub("", formula).strip()
+    notes = [f"{quoted(words)} in the damage {quoted(written)} is not rolled; the GM applies it."] if words else []
+    if spread := _RANGE.match(formula):
+        low, high = int(spread["low"]), int(spread["high"])
+        dice = _dice_for_range(written, low, high)
+        formula = dice + formula[spread.end() :]
+        if "+" in dice or "-" in dice:
+            notes.append(f"The range {low}-{high} is rolled as {dice}.")
+    return read_sum(formula, written), tuple(notes)
+
+
+def read_sum(formula: str, written: str) -> Formula:
+    """Plain arithmetic, with no ranges or words. A refusal quotes the text as it was `written`."""
+    # Filling in a negative modifier leaves "1d6 + -1".
+    signed = re.sub(r"[+-]\s*-", lambda signs: "-" if signs[0][0] == "+" else "+", formula)
+    signed = re.sub(r"^\s*-", "0-", re.sub(r"(^|\+)\s*\+", r"\1", signed))
+    try:
+        result = parse_formula(signed)
+        # It is stored in its long form, where "d6" is "1d6", and that must fit too.
+        parse_formula(str(result))
+    except Refusal as refusal:
+        raise Refusal(refusal.code, refusal.message.replace(quoted(signed), quoted(written), 1)) from None
+    return result
+
+
+def _as_text(value: object) -> str:
+    if isinstance(value, str):
+        if len(value) > MAX_LENGTH:
+            raise Refusal("over_limit", f"{quoted(value)} is too big: a formula has at most {MAX_LENGTH} characters.")
+        return value
+    number = as_number(value)
+    if number is None or not number.is_integer():
+        raise Refusal("bad_formula", f'Damage cannot be {shown(value)}. Write a formula such as "2d6+1".')
+    return str(int(number))
+
+
+def _dice_for_range(written: str, low: int, high: int) -> str:
+    """The dice that old rulebooks mean by a range: 2-8 is 2d4, and 2-7 is 1d6+1."""
+    if low >= high:
+        raise Refusal("bad_formula", f"{quoted(written)} is not a damage range. Put the low number first, as in 1-6.")
+    if low and high % low == 0 and high // low in _USUAL_DICE:
+        return f"{low}d{high // low}"
+    spread = high - low
+    usual = (count for count in (1, 2, 3, 4) if spread % count == 0 and spread // count + 1 in _USUAL_DICE)
+    count = next(usual, 1)
+    return f"{count}d{spread // count + 1}" + (f"{low - count:+}" if low != count else "")

@@ -1,0 +1,72 @@
+"""A reading while it is being put together."""
+
+from collections.abc import Iterable, Mapping
+from itertools import count
+from typing import Any
+
+from msgspec import convert
+
+from fistful.errors import Refusal
+from fistful.rules import StatBlock
+from fistful.rules.stats import MAX_ATTACKS, MAX_NAME
+from fistful.sheets.fields import ATTACK_FIELDS, CREATURE_FIELDS, Field
+from fistful.sheets.reading import Reading
+
+MAX_NOTES = 30
+MAX_NOTE_LENGTH = 500
+
+
+class Draft:
+    """Collects stats, and keeps the result within the stat block's limits whatever a sheet holds."""
+
+    def __init__(self, stats: Mapping[str, object]) -> None:
+        self.stats: dict[str, Any] = dict(stats)
+        self.attacks: list[dict[str, Any]] = []
+        self.estimated: list[str] = []
+        self._notes: list[str] = []
+        self._unreadable: list[str] = []
+
+    def note(self, *notes: str) -> None:
+        self._notes += notes
+
+    def estimate(self, key: str, value: object, *why: str) -> None:
+        self.stats[key] = value
+        self.estimated.append(key)
+        self.note(*why)
+
+    def estimate_for(self, attack: dict[str, Any], key: str, value: object) -> None:
+        attack[key] = value
+        self.estimated.append(f"{attack['name']}.{key}")
+
+    def lose_weapon(self, name: str, why: Refusal) -> None:
+        self._unreadable.append(name)
+        self.note(f"{name} is left out. {why.message}")
+
+    def add_attack(self, values: Mapping[str, object], estimated: Iterable[str] = ()) -> None:
+        """A strike names its attack, so a second Dagger becomes "Dagger 2"."""
+        taken = {attack["name"].casefold() for attack in self.attacks}
+        name = first_choice = str(values["name"])
+        numbers = count(2)
+        while name.casefold() in taken:
+            name = f"{first_choice[: MAX_NAME - 4].rstrip()} {next(numbers)}"
+        self.attacks.append({**values, "name": name})
+        self.estimated += [f"{name}.{key}" for key in estimated]
+
+    def finish(self, *, character: bool = False) -> Reading:
+        attacks = [self._bounded(attack, ATTACK_FIELDS, f"{attack['name']}.") for attack in self.attacks]
+        stats = convert(self._bounded(self.stats, CREATURE_FIELDS, "") | {"attacks": attacks}, StatBlock)
+        notes = [note[:MAX_NOTE_LENGTH] for note in dict.fromkeys(self._notes)]
+        if len(notes) > MAX_NOTES:
+            notes[MAX_NOTES - 1 :] = [f"There are {len(notes) - MAX_NOTES + 1} more notes."]
+        estimated = tuple(dict.fromkeys(self.estimated))
+        return Reading(stats, estimated, tuple(notes), tuple(self._unreadable[:MAX_ATTACKS]), character)
+
+    def _bounded(self, values: Mapping[str, object], fields: Mapping[str, Field], prefix: str) -> dict[str, object]:
+        bounded = dict(values)
+        for key, value in values.items():
+            low, high = fields[key].minimum, fields[key].maximum
+            if isinstance(value, int) and low is not None and high is not None and not low <= value <= high:
+                bounded[key] = low if value < low else high
+                self.estimated.append(prefix + key)
+                self.note(f"{prefix}{key} is {value:,}, which is past the limit, so it counts as {bounded[key]:,}.")
+        return bounded

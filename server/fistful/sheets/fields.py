@@ -1,0 +1,76 @@
+"""Each stat as a form shows it. Kinds and bounds come from the structs, so they cannot drift apart."""
+
+from typing import Literal, get_args
+
+from msgspec import Struct, inspect
+from msgspec.structs import replace
+
+from fistful.rules.stats import Armor, Attack, Load, StatBlock
+
+
+class Field(Struct, frozen=True, omit_defaults=True):
+    """A choice with bounds also takes a number between them, as `armor` takes points."""
+
+    label: str
+    help: str
+    kind: Literal["number", "text", "switch", "choice"]
+    choices: tuple[str, ...] | None = None
+    minimum: int | None = None
+    maximum: int | None = None
+
+
+def _describe(struct: type[Struct], **words: tuple[str, str]) -> dict[str, Field]:
+    info = inspect.type_info(struct)
+    assert isinstance(info, inspect.StructType)
+    types = {field.name: field.type for field in info.fields}
+    return {name: _field(label, help_text, types[name]) for name, (label, help_text) in words.items()}
+
+
+def _field(label: str, help_text: str, annotation: inspect.Type) -> Field:
+    field = Field(label, help_text, "text")
+    for member in annotation.types if isinstance(annotation, inspect.UnionType) else (annotation,):
+        if isinstance(member, inspect.BoolType):
+            field = replace(field, kind="switch")
+        elif isinstance(member, inspect.LiteralType):
+            field = replace(field, kind="choice", choices=_ORDERED_CHOICES[frozenset(member.values)])
+        elif isinstance(member, inspect.IntType):
+            field = replace(field, kind="choice" if field.choices else "number", minimum=member.ge, maximum=member.le)
+    return field
+
+
+# msgspec sorts a Literal's values, and a form wants them from least to most.
+_ORDERED_CHOICES = {frozenset(get_args(choices)): get_args(choices) for choices in (Armor, Load)}
+
+CREATURE_FIELDS = _describe(
+    StatBlock,
+    name=("Name", "What the cards call this creature."),
+    hp=("Hit points", "The maximum, when unhurt."),
+    move=("Move", "Movement rate in inches. An unburdened human has 12."),
+    load=("Load", "Each step takes a quarter off Move. Leave it at none if Move already allows for the load."),
+    dex=("Dex modifier", "The modifier, such as +1, and not the score."),
+    size=("Size", "How many times as big as a human. A horse is 2."),
+    armor=("Armor", "Leather is 1 point, chain 2, platemail 3 and plate 4."),
+    shield=("Shield", "A shield in the off hand. It cannot go with two weapons."),
+    two_weapons=("Two weapons", "A second weapon in the off hand. It cannot go with a shield."),
+    ac=("Armor class", "Ascending, with everything included. If blank, it follows from armor, shield and Dex."),
+    prowess=("Prowess", "Dice pools: how many dice this creature attacks with."),
+    guard=("Guard", "Dice pools: how many dice it defends with. If blank, its Prowess."),
+    guard_bonus=("Guard bonus", "Dice pools: points for raising its defense dice to 5."),
+    resistance=("Resistance", "Dice pools: comes off the damage of each hit that it takes."),
+)
+
+ATTACK_FIELDS = _describe(
+    Attack,
+    name=("Name", "The weapon, or the claw or bite."),
+    count=("Swings", "Swings in one strike. Two claws are 2."),
+    damage=("Damage", "A formula, such as 1d8 or 2d6+1."),
+    to_hit=("Attack bonus", "Added to the d20."),
+    ranged=("Ranged", "A ranged attack brings no off-hand swing."),
+    offhand=("Off hand", "Makes the extra swing when fighting with two weapons."),
+    ignores_armor=("Ignores armor", "Armor does not soften this damage."),
+    ability=("Ability", "Dice pools: dice to roll in place of Prowess."),
+    pool_bonus=("Pool bonus", "Dice pools: points for raising attack dice to 5."),
+    points_bonus=("Points bonus", "Dice pools: added to the damage or effect of a hit."),
+    effect=("Effect", "Dice pools: a label such as shove. The points go to that, and not to damage."),
+    routine=("Routine", "Attacks with the same label here are made together, as claw, claw, bite."),
+)

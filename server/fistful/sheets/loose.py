@@ -1,0 +1,71 @@
+"""Single values out of data that nobody has checked. Anything unusable comes back as None, never as zero."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+
+from fistful.errors import quoted
+
+# Far past every limit on a stat, and still exact as a float.
+_HUGE = 10**15
+_LONGEST_WORD = 100
+
+_NUMBER = re.compile(r"(?:[+-] ?)?(?:[0-9]+|[1-9][0-9]{0,2}(?:,[0-9]{3})+)(?:\.[0-9]+)?")
+_DASHES = str.maketrans(dict.fromkeys("−–—\u2010\u2011", "-"))
+_INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u2060\ufeff"))
+_SWITCH_WORDS = dict.fromkeys(("true", "yes", "y", "on", "1"), True) | dict.fromkeys(
+    ("false", "no", "n", "off", "0"), False
+)
+
+
+def tidy(typed: str) -> str:
+    """Text without what nobody can see: stray spaces, control characters and halves of surrogate pairs."""
+    if not typed.isprintable():
+        typed = " ".join(typed.translate(_INVISIBLE).split())
+        typed = "".join(letter for letter in typed if unicodedata.category(letter) not in ("Cc", "Cs"))
+    return unicodedata.normalize("NFC", " ".join(typed.split()))
+
+
+def plain(typed: str) -> str:
+    """Lower case, with a word processor's dashes and wide digits as a keyboard types them."""
+    return tidy(unicodedata.normalize("NFKC", typed)).translate(_DASHES).lower()
+
+
+def squashed(typed: object) -> str:
+    """What "Ignores Armour", "ignoresArmor" and "ignores_armor" have in common."""
+    if not isinstance(typed, str) or len(typed) > _LONGEST_WORD:
+        return ""
+    return re.sub(r"[ _-]", "", plain(typed)).replace("armour", "armor").replace("defence", "defense")
+
+
+def is_blank(value: object) -> bool:
+    return value is None or (isinstance(value, str) and not tidy(value[:_LONGEST_WORD]) and not value[_LONGEST_WORD:])
+
+
+def as_number(value: object) -> float | None:
+    if isinstance(value, str) and len(value) <= _LONGEST_WORD and _NUMBER.fullmatch(digits := plain(value)):
+        value = float(re.sub("[ ,]", "", digits))
+    if isinstance(value, bool) or not isinstance(value, int | float) or value != value:
+        return None
+    return float(clamp(value, -_HUGE, _HUGE))
+
+
+def as_switch(value: object) -> bool | None:
+    if isinstance(value, int):
+        return bool(value) if value in (0, 1) else None
+    return _SWITCH_WORDS.get(squashed(value))
+
+
+def clamp(value: float, low: int, high: int) -> float:
+    return max(low, min(value, high))
+
+
+def shown(value: object) -> str:
+    """Any value, for a message. `str` itself fails on an enormous number or a deeply nested list."""
+    if isinstance(value, Mapping):
+        return "a table"
+    if isinstance(value, list | tuple):
+        return "a list"
+    if isinstance(value, int) and abs(value) > _HUGE:
+        return "an enormous number"
+    return quoted(value)

@@ -1,0 +1,195 @@
+"""A dnd5e weapon's attack bonus and damage: as Foundry shows them if we have that, or else added up here."""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+
+from msgspec import Struct
+
+from fistful.dice import Formula
+from fistful.errors import Refusal, quoted
+from fistful.sheets.actor_draft import Weapon
+from fistful.sheets.damage import read_sum
+from fistful.sheets.sheet import Sheet
+
+_DAMAGE = ("number", "denomination", "bonus", "custom.enabled", "custom.formula")
+WEAPON_STORED = (
+    "name",
+    "type",
+    "system.equipped",
+    "system.type.value",
+    "system.type.baseItem",
+    "system.properties",
+    "system.proficient",
+    "system.magicalBonus",
+    *(f"system.damage.base.{key}" for key in _DAMAGE),
+    "system.activities.*.type",
+    *(f"system.activities.*.attack.{key}" for key in ("ability", "bonus", "flat", "type")),
+    "system.activities.*.damage.includeBase",
+    "system.activities.*.damage.parts",
+    # Before 4.0 there were no activities.
+    *(f"system.{key}" for key in ("actionType", "ability", "attack", "attackBonus", "damage.parts")),
+)
+# Labels hold the totals after enchantments, effects and class features.
+WEAPON_LIVE = (
+    "system.activities.*.labels.toHit",
+    "system.activities.*.labels.damage",
+    "labels.toHit",
+    "labels.derivedDamage",
+)
+
+_DICE = re.compile(r"d[0-9]|@scale", re.IGNORECASE)
+
+
+class Wielder(Struct, frozen=True):
+    actor: Sheet
+    modifiers: dict[str, int]
+    proficiency: int
+
+
+class _Use(Struct, frozen=True):
+    """How a weapon is used, in the same terms for every layout."""
+
+    rolls_to_hit: bool
+    ranged: bool
+    spell: bool
+    ability: str
+    bonus: str
+    flat: bool
+    damage: list[str]
+    live_to_hit: str
+    live_damage: list[object]
+
+
+def read_weapon(item: Sheet, wielder: Wielder) -> Weapon:
+    system = item.part("system")
+    use = _legacy_use(item) if system.text("actionType") or system.rows("damage.parts") else _activity_use(system)
+    modifier = _modifier(system, use, wielder)
+    extra = wielder.actor.part(f"system.bonuses.{'r' if use.ranged else 'm'}{'s' if use.spell else 'w'}ak")
+    magic = system.text("magicalBonus")
+
+    damage = None
+    with suppress(Refusal):
+        damage = _total((Sheet(row).text("formula") for row in use.live_damage), modifier, wielder)
+    if damage is None and any(use.damage):
+        damage = _total([*use.damage, magic, extra.text("damage")], modifier, wielder)
+
+    trained = wielder.proficiency if _proficient(system, wielder.actor) else 0
+    stored = [use.bonus] if use.flat else [str(modifier + trained), use.bonus, magic, extra.text("attack")]
+    to_hit, notes = _attack_bonus([use.live_to_hit] if use.live_to_hit else stored, modifier, wielder)
+    if not use.rolls_to_hit and damage is not None:
+        notes.append("It makes no attack roll in dnd5e. Here it is rolled like any other weapon.")
+    handmade = system.text("type.value") not in ("natural", "siege")
+    return Weapon(
+        damage,
+        {"to_hit": to_hit, "ranged": use.ranged},
+        in_hand=bool(system.switch("equipped")),
+        one_handed_melee=handmade and not use.ranged and "two" not in system.words("properties"),
+        notes=notes,
+        estimated=("to_hit",) if notes else (),
+    )
+
+
+def _activity_use(system: Sheet) -> _Use:
+    activities = list(system.entries("activities").values())
+    attacks = [activity for activity in activities if activity.text("type") == "attack"]
+    harmful = [activity for activity in activities if activity.rows("damage.parts")]
+    activity = next(iter(attacks or harmful), Sheet(None))
+    spell = activity.text("attack.type.classification") == "spell"
+    damage = [_part_formula(Sheet(part)) for part in activity.rows("damage.parts")]
+    base = _part_formula(system.part("damage.base"))
+    if base and activity.switch("damage.includeBase") is not False and (attacks or not damage):
+        # The system adds the modifier as it rolls, unless the damage is a flat number or a monster's spell.
+        adds = _DICE.search(base) and "@mod" not in base and not (spell and system.text("type.value") == "natural")
+        damage.insert(0, f"{base} + @mod" if adds else base)
+    reach = activity.text("attack.type.value")
+    return _Use(
+        rolls_to_hit=bool(attacks),
+        ranged=reach == "ranged" if reach else system.text("type.value") in ("simpleR", "martialR", "siege"),
+        spell=spell,
+        ability=activity.text("attack.ability"),
+        bonus=activity.text("attack.bonus"),
+        flat=bool(activity.switch("attack.flat")),
+        damage=damage,
+        live_to_hit=activity.live.text("labels.toHit"),
+        live_damage=activity.live.rows("labels.damage"),
+    )
+
+
+def _legacy_use(item: Sheet) -> _Use:
+    system = item.part("system")
+    action = system.text("actionType")
+    parts = [part[0] for part in system.rows("damage.parts") if isinstance(part, list) and part]
+    return _Use(
+        rolls_to_hit=action in ("mwak", "rwak", "msak", "rsak"),
+        ranged=action in ("rwak", "rsak"),
+        spell=action in ("msak", "rsak"),
+        ability=system.text("ability"),
+        bonus=system.text("attack.bonus") or system.text("attackBonus"),
+        flat=bool(system.switch("attack.flat")),
+        damage=[Sheet({"formula": part}).text("formula") for part in parts],
+        live_to_hit=item.live.text("labels.toHit"),
+        live_damage=item.live.rows("labels.derivedDamage"),
+    )
+
+
+def _part_formula(part: Sheet) -> str:
+    if part.switch("custom.enabled"):
+        return part.text("custom.formula")
+    count, sides = part.whole("number"), part.whole("denomination")
+    return " + ".join(filter(None, (f"{count}d{sides}" if count and sides else "", part.text("bonus"))))
+
+
+def _modifier(system: Sheet, use: _Use, wielder: Wielder) -> int:
+    if use.ability == "spellcasting" or (use.spell and not use.ability):
+        abilities = [wielder.actor.text("system.attributes.spellcasting")]
+    elif use.ability:
+        abilities = [use.ability]
+    elif "fin" in system.words("properties") or system.text("type.value") == "natural":
+        abilities = ["str", "dex"]
+    else:
+        # A thrown melee weapon still uses Strength.
+        abilities = ["dex" if use.ranged and system.text("type.value") not in ("simpleM", "martialM") else "str"]
+    return max(wielder.modifiers.get(ability, 0) for ability in abilities)
+
+
+def _proficient(system: Sheet, actor: Sheet) -> bool:
+    if (stated := system.switch("proficient")) is not None:
+        return stated
+    kind = system.text("type.value")
+    known = actor.words("system.traits.weaponProf.value")
+    return (
+        actor.text("type") != "character" or kind == "natural" or bool({kind[:3], system.text("type.baseItem")} & known)
+    )
+
+
+def _attack_bonus(terms: Iterable[str], modifier: int, wielder: Wielder) -> tuple[int, list[str]]:
+    bonus, notes = 0, []
+    for term in filter(None, terms):
+        # Dice can be added, as by Bless, or taken away, as by Bane. Neither has a place in a fixed bonus.
+        numbers = re.sub(r"[+-]?\s*[0-9]*d[0-9]+(\[[^\]]*\])?", "", term)
+        if numbers != term:
+            notes.append(f"The dice in its attack bonus {quoted(term)} are left out.")
+        try:
+            formula = _total([numbers], modifier, wielder)
+        except Refusal:
+            notes.append(f"{quoted(term)} in its attack bonus cannot be read, and is left out.")
+        else:
+            bonus += formula.number if formula else 0
+    return bonus, notes
+
+
+def _total(terms: Iterable[str], modifier: int, wielder: Wielder) -> Formula | None:
+    written = " + ".join(filter(None, terms))
+    if not written:
+        return None
+    known = {"@mod": modifier, "@prof": wielder.proficiency, "@attributes.prof": wielder.proficiency}
+    known |= {f"@abilities.{ability}.mod": value for ability, value in wielder.modifiers.items()}
+
+    def fill(reference: re.Match[str]) -> str:
+        if reference[0] not in known:
+            cause = f"Only Foundry can work out {quoted(reference[0])} in its damage"
+            raise Refusal("bad_formula", f"{cause}. Add the attack with plain dice, such as 1d8+3.")
+        return str(known[reference[0]])
+
+    return read_sum(re.sub(r"@\w[\w.-]*(?<![.-])", fill, re.sub(r"\[[^\[\]]*\]", "", written)), written)

@@ -1,0 +1,210 @@
+"""Old-School Essentials."""
+
+import re
+from bisect import bisect_left
+
+from msgspec.structs import replace
+
+from fistful.rules.stats import Armor
+from fistful.sheets.actor_draft import ActorDraft, Weapon
+from fistful.sheets.damage import read_damage, read_sum
+from fistful.sheets.pools import HP_PER_HIT_DIE, estimate_pools
+from fistful.sheets.reading import Creature
+from fistful.sheets.sheet import Profile, Sheet
+
+PROFILE = Profile(
+    known=True,
+    hp_path="system.hp.value",
+    stored=(
+        "name",
+        "type",
+        "prototypeToken.width",
+        "system.hp",
+        "system.scores.str.value",
+        "system.scores.dex.value",
+        "system.movement",
+        "system.details.movement",
+        "system.config",
+        "system.encumbrance.max",
+        "system.ac",
+        "system.aac",
+        "system.thac0",
+    ),
+    live=(
+        "system.hp.value",
+        "system.hp.max",
+        "system.scores.str.value",
+        "system.scores.dex.value",
+        "system.movement.base",
+        "system.ac.value",
+        "system.aac.value",
+        "system.thac0.value",
+        "system.thac0.bba",
+        "system.thac0.mod.melee",
+        "system.thac0.mod.missile",
+    ),
+    item_types=("weapon", "armor", "item", "container"),
+    item_stored=(
+        "name",
+        "type",
+        "system.equipped",
+        "system.weight",
+        "system.quantity.value",
+        "system.treasure",
+        "system.type",
+        "system.ac.value",
+        "system.aac.value",
+        "system.damage",
+        "system.bonus",
+        "system.melee",
+        "system.missile",
+        "system.slow",
+        "system.counter.max",
+        "system.pattern",
+    ),
+    settings=("ignoreAttackBonusOnDamageRoll",),
+)
+
+# The two armor classes add up to this, and so do THAC0 and the attack bonus.
+_PIVOT = 19
+_UNARMORED = 9
+# The highest score of each modifier from -3 to +2.
+_SCORE_STEPS = (3, 5, 8, 12, 15, 17)
+_ARMOR_BY_AC: tuple[tuple[int, Armor], ...] = ((2, "plate"), (3, "platemail"), (5, "chain"), (7, "leather"))
+
+
+def recognizes(actor: Sheet) -> bool:
+    return bool(actor.entries("system.thac0") and actor.entries("system.hp"))
+
+
+def read(actor: Sheet) -> Creature:
+    system = actor.part("system")
+    character = actor.text("type") == "character"
+    draft = ActorDraft(actor, current=system.whole("hp.value"), maximum=system.whole("hp.max"))
+    draft.set_dex(_modifier(system, "dex"))
+    if character:
+        _wear_armor(draft, actor)
+    else:
+        _natural_armor(draft, system)
+    _move(draft, actor, character)
+    dice = re.match(r"([0-9]{1,3}) ?(?:d|[+*-]|$)", system.text("hp.hd").lower())
+    hit_dice = int(dice[1]) if dice else draft.stats["hp"] / HP_PER_HIT_DIE
+    _size(draft, actor, not character and hit_dice >= 2)
+    thac0 = system.whole("thac0.value")
+    skill = system.whole("thac0.bba") if thac0 is None else _PIVOT - thac0
+    draft.arm(actor.items("weapon"), lambda item: _weapon(actor, item.part("system"), skill, character))
+    estimate_pools(draft, skill=skill or 0, hit_dice=hit_dice)
+    return draft.creature(character=character)
+
+
+def score_modifier(score: int) -> int:
+    return bisect_left(_SCORE_STEPS, score) - 3
+
+
+def _modifier(system: Sheet, ability: str) -> int | None:
+    # A new sheet's scores are 0. That is a blank, though the system itself gives it -3.
+    score = system.whole(f"scores.{ability}.value")
+    return score_modifier(score) if score else None
+
+
+def _descending_ac(sheet: Sheet) -> int | None:
+    descending, ascending = sheet.whole("ac.value"), sheet.whole("aac.value")
+    return _PIVOT - ascending if descending is None and ascending is not None else descending
+
+
+def _armor(descending_ac: int) -> Armor:
+    return next((armor for worst, armor in _ARMOR_BY_AC if descending_ac <= worst), "none")
+
+
+def _natural_armor(draft: ActorDraft, system: Sheet) -> None:
+    ac = _descending_ac(system)
+    if ac is None:
+        draft.estimate("armor", "none", "The sheet gives no armor class, so it counts as unarmored.")
+    else:
+        draft.stats |= {"armor": _armor(ac), "ac": _PIVOT - ac}
+
+
+def _wear_armor(draft: ActorDraft, actor: Sheet) -> None:
+    worn = [item.part("system") for item in actor.items("armor") if item.switch("system.equipped")]
+    shield = next((item for item in worn if item.text("type") == "shield"), None)
+    suit = next((_descending_ac(item) for item in worn if item.text("type") != "shield"), _UNARMORED)
+    if suit is None:
+        suit = _UNARMORED
+        draft.estimate("armor", "none", "The armor that is worn has no armor class, so it counts as none.")
+    # A character's stored armor class means nothing.
+    ac = _descending_ac(actor.live.part("system"))
+    if ac is None or "dex" in draft.estimated:
+        tweak = actor.whole("system.ac.mod") or actor.whole("system.aac.mod") or 0
+        ac = suit - draft.stats["dex"] - tweak - ((shield.whole("ac.value", "aac.value") or 0) if shield else 0)
+    draft.stats |= {"armor": _armor(suit), "shield": shield is not None, "ac": _PIVOT - ac}
+
+
+def _move(draft: ActorDraft, actor: Sheet, character: bool) -> None:
+    """`move` already allows for encumbrance, as the system's own live speed does, so `load` stays at none."""
+    feet = actor.number("system.movement.base")
+    described = re.search("[0-9]{1,4}", actor.text("system.details.movement") or actor.text("system.movement.value"))
+    if feet is None and described:
+        draft.estimate("move", int(described[0]) // 10, "The speed is blank, so it comes from the description.")
+    elif feet is None and not character and draft.stats.get("ac", _PIVOT) <= 0:
+        draft.estimate("move", 0, "The sheet gives no speed and every attack hits, so it is taken not to move.")
+    elif feet is None:
+        draft.set_move(None)
+    elif character and actor.live.number("system.movement.base") is None and (kept := _quarters_kept(actor)) < 4:
+        why = f"What is carried slows {feet:g}' to {feet * kept / 4:g}', by the default (detailed) encumbrance."
+        draft.estimate("move", int(feet * kept / 40), why)
+    else:
+        draft.set_move(feet / 10)
+
+
+def _quarters_kept(actor: Sheet) -> int:
+    """Detailed encumbrance: arms, armor, containers and treasure by weight, and 80 coins for any other gear."""
+    if actor.switch("system.config.movementAuto") is False:
+        return 4
+    coins = sum(
+        item.number("system.weight") or 0 for kind in ("weapon", "armor", "container") for item in actor.items(kind)
+    )
+    goods = [item.part("system") for item in actor.items("item")]
+    treasure = [item for item in goods if item.switch("treasure")]
+    coins += sum((item.number("weight") or 0) * (item.number("quantity.value") or 0) for item in treasure)
+    coins += 80 if len(treasure) < len(goods) else 0
+    limit = actor.number("system.encumbrance.max") or 1600
+    return sum(coins <= limit * share for share in (1 / 4, 3 / 8, 1 / 2, 1))
+
+
+def _size(draft: ActorDraft, actor: Sheet, hardy_monster: bool) -> None:
+    width = actor.whole("prototypeToken.width") or 1
+    # The compendium's horse has a token of one square.
+    if width < 2 and hardy_monster and draft.stats["move"] >= 18:
+        draft.estimate("size", 2, "The sheet has no size. A monster this fast and hardy counts as 2, like a horse.")
+    elif width > 1:
+        draft.estimate("size", width, "The sheet has no size, so it is the token's width.")
+
+
+def _weapon(actor: Sheet, item: Sheet, skill: int | None, character: bool) -> Weapon:
+    system = actor.part("system")
+    ranged = bool(item.switch("missile") and not item.switch("melee"))
+    magic = item.whole("bonus") or 0
+    talent = 0
+    if character:
+        ability, tweak = ("dex", "missile") if ranged else ("str", "melee")
+        talent = (_modifier(system, ability) or 0) + (system.whole(f"thac0.mod.{tweak}") or 0)
+    damage, notes = read_damage(item.text("damage")) if item.text("damage") else (None, ())
+    if damage is not None and str(damage) != "0":
+        plain = system.switch("config.ignoreBonusDamage") or actor.switch("settings.ignoreAttackBonusOnDamageRoll")
+        total = str(replace(damage, number=damage.number + (0 if plain else magic) + (0 if ranged else talent)))
+        damage = read_sum(total, total)
+    if skill is None:
+        notes += ("The sheet gives no THAC0, so it counts as 19.",)
+    # One color is one routine. A character's weapons all start out white, and are not used together.
+    color = item.text("pattern")[:40]
+    together = color not in ("", "transparent") and not (character and color == "white")
+    return Weapon(
+        damage,
+        {"count": max(item.whole("counter.max") or 1, 1), "to_hit": (skill or 0) + talent + magic, "ranged": ranged},
+        in_hand=bool(item.switch("equipped")),
+        # Two-handed weapons are the slow ones.
+        one_handed_melee=character and not ranged and not item.switch("slow"),
+        pattern=color if together else "",
+        notes=notes,
+        estimated=("to_hit",) if skill is None else (),
+    )

@@ -1,0 +1,116 @@
+"""Simple Worldbuilding, where the GM names every attribute. Ours are the names of the stat block."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from fistful.errors import Refusal
+from fistful.sheets.actor_draft import ActorDraft, Weapon
+from fistful.sheets.damage import read_damage
+from fistful.sheets.fields import ATTACK_FIELDS, CREATURE_FIELDS, Field
+from fistful.sheets.loose import as_number, as_switch, is_blank, squashed
+from fistful.sheets.pools import HP_PER_HIT_DIE, estimate_pools
+from fistful.sheets.reading import Creature
+from fistful.sheets.sheet import MAX_ENTRIES, Profile, Sheet
+from fistful.sheets.systems.ose import score_modifier
+from fistful.sheets.typed import LOOKS_LIKE_A_SCORE
+from fistful.sheets.values import read_value
+
+PROFILE = Profile(
+    known=True,
+    hp_path="system.health.value",
+    stored=("name", "prototypeToken.actorLink", "system.health", "system.attributes"),
+    live=("system.health.value", "system.health.max", "system.attributes.*.value", "system.attributes.*.*.value"),
+    item_types=("item",),
+    item_stored=("name", "type", "system.attributes"),
+)
+
+_CREATURE_FIELDS = {key: field for key, field in CREATURE_FIELDS.items() if key not in ("name", "hp")}
+_ATTACK_FIELDS = {key: field for key, field in ATTACK_FIELDS.items() if key not in ("name", "damage")}
+_NAMES = {squashed(key): key for key in (*_CREATURE_FIELDS, *_ATTACK_FIELDS, "damage", "equipped")} | {
+    "movement": "move",
+    "speed": "move",
+    "dexterity": "dex",
+    "armorclass": "ac",
+    "dmg": "damage",
+    "attackbonus": "to_hit",
+}
+
+
+def recognizes(actor: Sheet) -> bool:
+    return bool(actor.entries("system.health")) and isinstance(actor.get("system.attributes"), Mapping)
+
+
+def read(actor: Sheet) -> Creature:
+    draft = ActorDraft(actor, current=actor.whole("system.health.value"), maximum=actor.whole("system.health.max"))
+    own = _named(actor)
+    stats, notes = _checked(own, _CREATURE_FIELDS)
+    draft.stats |= stats
+    draft.note(*notes)
+    draft.set_move(stats.get("move"))
+    draft.set_dex(stats.get("dex"))
+    if stats.get("dex", 0) >= LOOKS_LIKE_A_SCORE:
+        modifier = score_modifier(stats["dex"])
+        draft.estimate("dex", modifier, f"Dex {stats['dex']} is taken to be a score, with a modifier of {modifier:+}.")
+    if stats.get("shield") and stats.get("two_weapons"):
+        draft.estimate("two_weapons", False, "The sheet has both a shield and two weapons, so the shield counts.")
+    # An actor with a damage attribute of its own needs no item.
+    natural = [Sheet({"name": "Attack", "system": actor.stored.get("system")}, {"system": actor.live.get("system")})]
+    armed = [item for item in (*actor.items("item"), *natural) if "damage" in _named(item)]
+    skill = _checked(own, {"to_hit": ATTACK_FIELDS["to_hit"]})[0].get("to_hit", 0)
+    numbers = {path.lower(): attribute.whole("value") for path, attribute in _attributes(actor).items()}
+    draft.arm(armed, lambda item: _weapon(_named(item), skill, numbers))
+    estimate_pools(draft, skill=skill, hit_dice=draft.stats["hp"] / HP_PER_HIT_DIE)
+    # The system has one type of actor. Those that play a lasting part have linked tokens.
+    return draft.creature(character=bool(actor.switch("prototypeToken.actorLink")))
+
+
+def _attributes(sheet: Sheet) -> dict[str, Sheet]:
+    """Each attribute by the path that a formula would use: `key`, or `group.key`."""
+    found: dict[str, Sheet] = {}
+    for key, entry in sheet.entries("system.attributes").items():
+        if len(found) >= MAX_ENTRIES:
+            break
+        if entry.get("dtype") is not None or not isinstance(entry.get("value"), Mapping | None):
+            found[key] = entry
+        else:
+            found |= {f"{key}.{name}": member for name, member in entry.entries().items()}
+    return found
+
+
+def _named(sheet: Sheet) -> dict[str, object]:
+    """The values of the attributes that have one of our names as key or label."""
+    values: dict[str, object] = {}
+    for path, attribute in _attributes(sheet).items():
+        key = _NAMES.get(squashed(path.rpartition(".")[2])) or _NAMES.get(squashed(attribute.get("label")))
+        if key and not is_blank(attribute.get("value")):
+            values.setdefault(key, attribute.get("value"))
+    return values
+
+
+def _checked(values: Mapping[str, object], fields: Mapping[str, Field]) -> tuple[dict[str, Any], list[str]]:
+    """A value that cannot be read costs only itself."""
+    stats, notes = {}, []
+    for key, field in fields.items():
+        if key in values:
+            try:
+                stats[key] = read_value(key, field, values[key])
+            except Refusal as refusal:
+                notes.append(f"An attribute is left out. {refusal.message}")
+    return stats, notes
+
+
+def _weapon(values: Mapping[str, object], skill: int, numbers: Mapping[str, int | None]) -> Weapon:
+    def fill(reference: re.Match[str]) -> str:
+        number = numbers.get(reference[1].lower().removeprefix("attributes.").removesuffix(".value"))
+        if number is None:
+            raise Refusal("bad_formula", f"Its damage needs {reference[0][:60]}, which is not a number on the actor.")
+        return str(number)
+
+    written = values["damage"]
+    if isinstance(written, str) and as_number(written) is None:
+        written = re.sub(r"@([\w.]+)", fill, written[:1_000], flags=re.ASCII)
+    damage, damage_notes = read_damage(written)
+    stats, notes = _checked(values, _ATTACK_FIELDS)
+    in_hand = as_switch(values.get("equipped")) is not False
+    return Weapon(damage, {"to_hit": skill} | stats, in_hand=in_hand, notes=(*damage_notes, *notes))
