@@ -1,0 +1,64 @@
+"""The one browser that a test process shares."""
+
+import asyncio
+import os
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Self
+
+from playwright.sync_api import sync_playwright
+
+
+def find_chromium() -> str | None:
+    """None means Playwright's own build."""
+    on_path = (shutil.which(name) for name in ("chromium", "chromium-browser", "google-chrome"))
+    return os.environ.get("FISTFUL_CHROMIUM") or next(filter(None, on_path), None)
+
+
+class Chromium:
+    """`localhost`, every `*.test` name and `hosts` lead to loopback. No other name resolves."""
+
+    def __init__(self, hosts: Iterable[str] = ()) -> None:
+        rules = [f"MAP {host} 127.0.0.1" for host in ("localhost", "*.test", *hosts)]
+        rules += ["MAP * ~NOTFOUND", "EXCLUDE 127.0.0.1"]
+        self._playwright = sync_playwright().start()
+        self._loop = asyncio.get_running_loop()
+        self._users = 0
+        try:
+            self.browser = self._playwright.chromium.launch(
+                executable_path=find_chromium(),
+                args=[
+                    f"--host-resolver-rules={', '.join(rules)}",
+                    "--no-proxy-server",
+                    "--disable-gpu",
+                    "--disable-software-rasterizer",
+                ],
+            )
+        except BaseException:
+            self._playwright.stop()
+            raise
+        asyncio._set_running_loop(None)
+
+    @contextmanager
+    def in_use(self) -> Iterator[None]:
+        """Playwright's sync API marks its loop as running, which would break async tests that come later."""
+        self._users += 1
+        asyncio._set_running_loop(self._loop)
+        try:
+            yield
+        finally:
+            self._users -= 1
+            if not self._users:
+                asyncio._set_running_loop(None)
+
+    def close(self) -> None:
+        with self.in_use():
+            self.browser.close()
+            self._playwright.stop()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

@@ -1,0 +1,44 @@
+import { strict } from "./strict.mjs";
+
+const group = (name, members) => Object.freeze(strict(`CONST.${name}`, members));
+
+export const CONST = strict("CONST", {
+  USER_ROLES: group("USER_ROLES", { NONE: 0, PLAYER: 1, TRUSTED: 2, ASSISTANT: 3, GAMEMASTER: 4 }),
+  DOCUMENT_OWNERSHIP_LEVELS: group("DOCUMENT_OWNERSHIP_LEVELS", {
+    INHERIT: -1,
+    NONE: 0,
+    LIMITED: 1,
+    OBSERVER: 2,
+    OWNER: 3,
+  }),
+  TOKEN_DISPOSITIONS: group("TOKEN_DISPOSITIONS", { SECRET: -2, HOSTILE: -1, NEUTRAL: 0, FRIENDLY: 1 }),
+  TOKEN_DISPLAY_MODES: group("TOKEN_DISPLAY_MODES", {
+    NONE: 0,
+    CONTROL: 10,
+    OWNER_HOVER: 20,
+    HOVER: 30,
+    OWNER: 40,
+    ALWAYS: 50,
+  }),
+  TEXT_ANCHOR_POINTS: group("TEXT_ANCHOR_POINTS", { CENTER: 0, BOTTOM: 1, TOP: 2, LEFT: 3, RIGHT: 4 }),
+  CHAT_MESSAGE_STYLES: group("CHAT_MESSAGE_STYLES", { OTHER: 0, OOC: 1, IC: 2, EMOTE: 3 }),
+  MACRO_TYPES: group("MACRO_TYPES", { SCRIPT: "script", CHAT: "chat" }),
+  KEYBINDING_PRECEDENCE: group("KEYBINDING_PRECEDENCE", { PRIORITY: 0, NORMAL: 1, DEFERRED: 2 }),
+  ACTIVE_EFFECT_MODES: group("ACTIVE_EFFECT_MODES", {
+    CUSTOM: 0,
+    MULTIPLY: 1,
+    ADD: 2,
+    DOWNGRADE: 3,
+    UPGRADE: 4,
+    OVERRIDE: 5,
+  }),
+});
+
+export const CONFIG = strict("CONFIG", {
+  specialStatusEffects: strict("CONFIG.specialStatusEffects", {
+    DEFEATED: "dead",
+    INVISIBLE: "invisible",
+    BLIND: "blind",
+  }),
+  sounds: strict("CONFIG.sounds", { dice: "sounds/dice.wav", notification: "sounds/notify.wav" }),
+});

@@ -1,0 +1,107 @@
+import { getProperty, setProperty } from "../objects.mjs";
+import { config, fail, standin, strict } from "../strict.mjs";
+import { prepareDnd5e } from "../systems/dnd5e.mjs";
+import { prepareOse } from "../systems/ose.mjs";
+import { Document } from "./document.mjs";
+
+const SYSTEMS = { ose: prepareOse, dnd5e: prepareDnd5e };
+const STATUSES = ["dead", "unconscious", "prone", "invisible", "blind"];
+
+/** Multiply, add and override, by their numbers in CONST.ACTIVE_EFFECT_MODES. */
+const MODES = { 1: (old, by) => Number(old) * by, 2: (old, by) => Number(old ?? 0) + by, 5: (_, by) => by };
+
+standin.sheetsOpened = [];
+
+export class ActiveEffect extends Document {
+  static documentName = "ActiveEffect";
+
+  get active() {
+    return !this.disabled;
+  }
+
+  _prepare() {
+    this.statuses = new Set(this.statuses);
+  }
+}
+
+export class Item extends Document {
+  static documentName = "Item";
+
+  get actor() {
+    return this.parent;
+  }
+}
+
+export class Actor extends Document {
+  static documentName = "Actor";
+
+  sheet = strict("Actor#sheet", { render: () => void standin.sheetsOpened.push(this.uuid) });
+
+  get isToken() {
+    return this.parent !== null;
+  }
+  get token() {
+    return this.parent;
+  }
+
+  get appliedEffects() {
+    const fromItems = this.items.contents.flatMap((item) => item.effects.filter((effect) => effect.transfer));
+    return [...this.effects, ...fromItems].filter((effect) => effect.active);
+  }
+
+  getUserLevel(user) {
+    return this.ownership[user.id] ?? this.ownership.default;
+  }
+
+  _prepare() {
+    this.statuses = new Set(this.appliedEffects.flatMap((effect) => [...effect.statuses]));
+    const applyEffects = () => {
+      for (const { key, mode, value } of this.appliedEffects.flatMap((effect) => effect.changes)) {
+        if (!(mode in MODES) || !key.startsWith("system.")) continue;
+        const operand = isNaN(value) ? value : Number(value);
+        if (typeof operand === "number" || mode === 5)
+          setProperty(this, key, MODES[mode](getProperty(this, key), operand));
+      }
+    };
+    if (config.system in SYSTEMS) SYSTEMS[config.system](this, applyEffects);
+    else applyEffects();
+  }
+
+  /** A world actor's dependents include its unlinked tokens, unless `linked` is set. */
+  getDependentTokens({ scenes = game.scenes.contents, linked = false } = {}) {
+    if (this.isToken) return [this.token];
+    const depends = (token) => token.actorId === this.id && (token.actorLink || !linked);
+    return [scenes].flat().flatMap((scene) => scene.tokens.filter(depends));
+  }
+
+  getActiveTokens(linked = false, document = false) {
+    if (!canvas.ready) return [];
+    const tokens = this.getDependentTokens({ linked }).filter((token) => token.parent === canvas.scene);
+    return document ? tokens : tokens.map((token) => token.object);
+  }
+
+  /** It leaves the combat tracker's `defeated` alone. */
+  async toggleStatusEffect(statusId, { active, overlay = false } = {}) {
+    if (!STATUSES.includes(statusId))
+      fail(`Invalid status ID "${statusId}" provided to Actor#toggleStatusEffect`);
+    const existing = this.effects.filter(({ statuses }) => statuses.size === 1 && statuses.has(statusId));
+    if (existing.length) {
+      if (active) return true;
+      await this.deleteEmbeddedDocuments(
+        "ActiveEffect",
+        existing.map((effect) => effect.id),
+      );
+      return false;
+    }
+    if (active === false) return undefined;
+    // dnd5e gives each status a fixed id, so of two calls at once the second is refused.
+    const _id = config.system === "dnd5e" ? `dnd5e${statusId}`.padEnd(16, "0") : undefined;
+    const data = { _id, name: statusId, statuses: [statusId], flags: overlay ? { core: { overlay } } : {} };
+    return ActiveEffect.create(data, { parent: this, keepId: true });
+  }
+
+  static _preCreate(source) {
+    if (!game.documentTypes.Actor.includes(source.type))
+      fail(`"${source.type}" is not a valid type for an Actor.`);
+  }
+}

@@ -1,0 +1,88 @@
+/** dnd5e 5.3: a modest model of its derived data. A bonus that is a formula counts as 0. */
+
+import { Collection } from "../collection.mjs";
+
+const SPEEDS = ["walk", "fly", "swim", "climb", "burrow"];
+const number = (value) => Number(value) || 0;
+
+function classHitPoints({ system }) {
+  const die = number((system.hd?.denomination ?? system.hitDice ?? "d8").slice(1));
+  const chosen =
+    Object.values(system.advancement ?? {}).find((each) => each.type === "HitPoints")?.value ?? {};
+  const gains = Array.from(
+    { length: system.levels ?? 1 },
+    (_, index) => chosen[index + 1] ?? (index ? "avg" : "max"),
+  );
+  return gains.reduce((sum, gain) => sum + ({ max: die, avg: die / 2 + 1 }[gain] ?? gain), 0);
+}
+
+function prepareArmorClass(ac, items, mod) {
+  const worn = items.filter((item) => item.type === "equipment" && item.system.equipped);
+  const ofType = (...types) => worn.find((item) => types.includes(item.system.type?.value));
+  const rating = (item) => number(item?.system.armor?.value) + number(item?.system.armor?.magicalBonus);
+  const armor = (ac.equippedArmor = ofType("light", "medium", "heavy"));
+  ac.equippedShield = ofType("shield");
+  ac.shield = rating(ac.equippedShield);
+  const dex =
+    armor?.system.type.value === "heavy" ? 0 : Math.min(mod("dex"), armor?.system.armor?.dex ?? Infinity);
+  const bases = {
+    natural: number(ac.flat),
+    mage: 13 + mod("dex"),
+    draconic: 13 + mod("dex"),
+    unarmoredMonk: 10 + mod("dex") + mod("wis"),
+    unarmoredBarb: 10 + mod("dex") + mod("con"),
+  };
+  const base = bases[ac.calc] ?? (armor ? rating(armor) : 10) + dex;
+  ac.value = ac.calc === "flat" ? number(ac.flat) : base + ac.shield + number(ac.bonus);
+}
+
+function toHit(attack, weapon, mod, prof) {
+  if (attack.flat) return number(attack.bonus);
+  const ranged = weapon.type?.value?.endsWith("R") || attack.type?.value === "ranged";
+  const either = weapon.properties.has("fin") || weapon.type?.value === "natural";
+  const usual = either ? Math.max(mod("str"), mod("dex")) : mod(ranged ? "dex" : "str");
+  const ability = attack.ability ? mod(attack.ability) : usual;
+  return ability + (weapon.proficient === 0 ? 0 : prof) + number(attack.bonus) + number(weapon.magicalBonus);
+}
+
+class Activities extends Collection {
+  getByType(type) {
+    return this.filter((activity) => activity.type === type);
+  }
+}
+
+function prepareWeapon(item, mod, prof) {
+  const weapon = item.system;
+  weapon.properties = new Set(weapon.properties ?? []);
+  const live = Object.entries(weapon.activities ?? {}).map(([id, activity]) => {
+    const bonus = activity.type === "attack" ? toHit(activity.attack ?? {}, weapon, mod, prof) : null;
+    return [
+      id,
+      { ...activity, id, labels: bonus === null ? {} : { toHit: `${bonus < 0 ? "" : "+"}${bonus}` } },
+    ];
+  });
+  weapon.activities = new Activities(live);
+  item.labels = { ...weapon.activities.getByType("attack")[0]?.labels };
+}
+
+export function prepareDnd5e({ type, system, items }, applyEffects) {
+  if (type !== "character" && type !== "npc") return applyEffects();
+  const attributes = (system.attributes ??= {});
+  const [hp, movement, ac] = ["hp", "movement", "ac"].map((key) => (attributes[key] ??= {}));
+  const race = items.find((item) => item.type === "race")?.system.movement ?? {};
+  for (const key of SPEEDS) movement[key] = number(movement[key] || race[key]);
+  movement.units ??= race.units ?? "ft";
+  applyEffects();
+
+  for (const each of Object.values(system.abilities ?? {})) each.mod = Math.floor((each.value - 10) / 2);
+  const mod = (key) => system.abilities?.[key]?.mod ?? 0;
+  const classes = items.filter((item) => item.type === "class");
+  const level = classes.reduce((sum, item) => sum + (item.system.levels ?? 1), 0);
+  attributes.prof = Math.floor((Math.max(type === "npc" ? number(system.details?.cr) : level, 1) + 7) / 4);
+
+  hp.max ??= classes.reduce((sum, item) => sum + classHitPoints(item), level * mod("con"));
+  hp.effectiveMax = Math.max(hp.max + number(hp.tempmax), 0);
+  hp.value = Math.min(hp.value, hp.effectiveMax);
+  prepareArmorClass(ac, items, mod);
+  for (const item of items) if (item.type === "weapon") prepareWeapon(item, mod, attributes.prof);
+}

@@ -1,0 +1,67 @@
+"""Everything that one page received, and everything that went wrong in it."""
+
+import contextlib
+import re
+from collections import defaultdict
+from urllib.parse import urlsplit
+
+from playwright.sync_api import ConsoleMessage, Error, Page, Request, WebSocket
+
+UNREACHABLE = re.compile(r"Failed to load resource|WebSocket connection to|Mixed Content|Access to fetch at")
+
+
+def origin_of(url: str) -> str:
+    """A WebSocket counts under its server's http origin."""
+    parts = urlsplit(url)
+    return f"{parts.scheme.replace('ws', 'http')}://{parts.netloc}"
+
+
+class Recorder:
+    def __init__(self, page: Page, foundry_origin: str) -> None:
+        self.errors: list[str] = []
+        self.network_errors: list[str] = []
+        self.warnings: list[str] = []
+        self._foundry = foundry_origin
+        self._received: dict[str, list[str]] = defaultdict(list)
+        self._unread: list[Request] = []
+        page.on("pageerror", lambda error: self.errors.append(error.stack or error.message))
+        page.on("console", self._on_console)
+        page.on("websocket", self._on_socket)
+        page.on("requestfinished", self._on_finished)
+
+    def received(self) -> dict[str, list[str]]:
+        for request in list(self._unread):
+            self._read(request)
+        return {origin: list(texts) for origin, texts in self._received.items()}
+
+    def _on_console(self, message: ConsoleMessage) -> None:
+        text, url = message.text, message.location["url"]
+        if message.type == "warning":
+            self.warnings.append(text)
+        elif message.type == "error":
+            # Chromium itself logs each failure to reach another server, and no script can prevent that.
+            missing_file = text.startswith("Failed to load resource") and origin_of(url) == self._foundry
+            expected = UNREACHABLE.match(text) and not missing_file
+            (self.network_errors if expected else self.errors).append(f"{text} ({url})")
+
+    def _on_socket(self, socket: WebSocket) -> None:
+        texts = self._received[origin_of(socket.url)]
+        socket.on("framereceived", lambda frame: texts.append(_text(frame)))
+
+    def _on_finished(self, request: Request) -> None:
+        if origin_of(request.url) != self._foundry:  # Over HTTP, the stand-in serves only static files.
+            self._unread.append(request)
+            with contextlib.suppress(Error):  # If the page is closing, it stays unread, and `received` fails.
+                self._read(request)
+
+    def _read(self, request: Request) -> None:
+        response = request.response()
+        has_body = response and request.method != "OPTIONS" and response.status not in (204, *range(300, 400))
+        body = response.body() if has_body else b""
+        if request in self._unread:
+            self._unread.remove(request)
+            self._received[origin_of(request.url)].append(_text(body))
+
+
+def _text(payload: str | bytes) -> str:
+    return payload if isinstance(payload, str) else payload.decode(errors="replace")
