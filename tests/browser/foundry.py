@@ -7,6 +7,7 @@
         seat.select(bob)
 
 Leaving the block fails if any page logged an error. `standin/` holds the server, and `standin/page/` the client.
+It follows Foundry's public types, documentation and bug reports, and was never compared with a running copy.
 """
 
 import json

@@ -68,7 +68,7 @@ def test_a_player_may_write_only_what_is_theirs(foundry):
     ):
         with pytest.raises(Error, match="lacks permission"):
             seat.run(write)
-    seat.run("game.actors.getName('Bob').update({'system.hp.value': 3}).then(() => {})")
+    seat.run("game.actors.getName('Bob').update({'system.hp.value': 3})")
     assert foundry.documents("Actor")[0]["system"]["hp"] == {"value": 3, "max": 10, "hd": "1d8"}
 
 
@@ -124,7 +124,7 @@ def test_a_held_write_lands_after_a_hand_edit(foundry):
 
 def test_chat_is_filtered_enriched_and_sent_to_everyone(foundry):
     gm, ann = foundry.join(foundry.gm), foundry.join(foundry.add_user("Ann"))
-    post = "(data) => ChatMessage.create(data, {keepId: true}).then(() => {})"
+    post = "(data) => ChatMessage.create(data, {keepId: true})"
     content = "<p onclick='x()'>&#91;[/r 1d20]]<script>x()</script></p>"
     gm.run(post, {"_id": "a" * 16, "content": content, "whisper": [foundry.gm.id]})
     expect(gm.chat.locator("a.inline-roll")).to_have_text("1d20")
@@ -152,7 +152,7 @@ def test_a_roll_takes_its_posters_mode_unless_told_otherwise(foundry):
 def test_a_card_waits_for_its_dice(foundry):
     seat = foundry.join(foundry.gm)
     seat.slow_dice()
-    seat.run("ChatMessage.create({rolls: [d20(7)]}).then(() => {})")
+    seat.run("ChatMessage.create({rolls: [d20(7)]})")
     expect(seat.chat).to_have_count(1)
     expect(seat.chat).to_be_hidden()
     seat.land_dice()

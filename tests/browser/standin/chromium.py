@@ -9,6 +9,14 @@ from typing import Self
 
 from playwright.sync_api import sync_playwright
 
+# A full Chromium starts a renderer for each window's address bar, which can cost more than the page does.
+# This list replaces Playwright's own, so it repeats those of its entries that affect these tests.
+DISABLED_FEATURES = (
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,AimEnabled,LensOverlay,MediaRouter,"
+    "HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,PaintHolding,DestroyProfileOnBrowserClose,"
+    "AvoidUnnecessaryBeforeUnloadCheckSync,OptimizationHints,NetworkTimeServiceQuerying,PreconnectToSearch"
+)
+
 
 def find_chromium() -> str | None:
     """None means Playwright's own build."""
@@ -30,6 +38,7 @@ class Chromium:
                 executable_path=find_chromium(),
                 args=[
                     f"--host-resolver-rules={', '.join(rules)}",
+                    f"--disable-features={DISABLED_FEATURES}",
                     "--no-proxy-server",
                     "--disable-gpu",
                     "--disable-software-rasterizer",

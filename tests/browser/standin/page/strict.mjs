@@ -21,13 +21,16 @@ export function deprecated(what) {
 
 // The trap sits at the end of the prototype chain, so objects keep their identity and private fields.
 function trap(base, nameOf) {
-  return new Proxy(Object.create(base), {
+  const proxy = new Proxy(Object.create(base), {
     get(target, key, receiver) {
       if (typeof key === "symbol" || key in target || PROBES.has(key))
         return Reflect.get(target, key, receiver);
+      // Playwright inspects the prototype of whatever a script returns.
+      if (receiver === proxy || Object.hasOwn(receiver, "constructor")) return undefined;
       return fail(`${nameOf(receiver)}.${key} is not modeled by the Foundry stand-in.`);
     },
   });
+  return proxy;
 }
 
 /** Reading a member that `object` lacks throws. List one that may really be absent as undefined. */
