@@ -78,7 +78,8 @@ class ActorDraft(Draft):
             self.note(f"The sheet has too many weapons, so at most {MAX_ATTACKS} are read.")
             del weapons[MAX_ATTACKS:]
         _mark_routines(weapons)
-        _mark_off_hand(weapons)
+        if not self.stats.get("shield"):
+            _mark_off_hand(weapons)
         for weapon in weapons:
             name, damage = weapon.stats["name"], weapon.damage
             self.note(*(f"{name}: {note}" for note in weapon.notes))

@@ -56,7 +56,7 @@ def read_sum(formula: str, written: str) -> Formula:
 
 def _as_text(value: object) -> str:
     if isinstance(value, str):
-        if len(value) > MAX_LENGTH:
+        if len(value) > MAX_LENGTH or len(plain(value)) > MAX_LENGTH:
             raise Refusal("over_limit", f"{quoted(value)} is too big: a formula has at most {MAX_LENGTH} characters.")
         return value
     number = as_number(value)

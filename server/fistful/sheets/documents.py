@@ -3,16 +3,21 @@
 import json
 import re
 import tomllib
+from contextlib import suppress
 
 from fistful.errors import Refusal, quoted
 from fistful.sheets.text import decode_text
 
 MAX_FILE_BYTES = 10_000_000
-# TOML is only ever typed, and tomllib takes quadratic time over a long dotted key.
-MAX_TOML_LENGTH = 50_000
+# Nobody typed anything longer. TOML stops here, and so does the mending of JSON.
+MAX_TYPED_LENGTH = 20_000
+# tomllib takes quadratic time over a long dotted key.
 MAX_TOML_LINE = 2_000
 
-_JSON_START = re.compile(r"\s*(?:\{|\[\s*\{|//|/\*)")
+_FENCE = re.compile(r"^```\w* *$", re.MULTILINE)
+# A string, to be kept; or a comment or a last comma, to be dropped.
+_JSON_SLIPS = re.compile(r'("(?:[^"\\\n]|\\.)*+"?)|//.*|,(?=(?:\s|//.*+)*+[}\]])')
+_JSON_START = re.compile(r"\s*(?:\{|\[\s*\{|//)")
 _ASSIGNMENT = re.compile(r"\s*(?P<key>\w[\w -]*|\"[^\"]*\")\s*[=:](?P<value>.*)")
 _CURLY = re.compile(r"[“„\"](?P<double>.*)[”“\"]|[\u2018'](?P<single>.*)[’']")
 _STRAIGHT = str.maketrans("“”„\u00a0", '""" ')
@@ -21,7 +26,8 @@ _STRAIGHT = str.maketrans("“”„\u00a0", '""" ')
 def read_document(data: bytes, source: str) -> dict[str, object]:
     if len(data) > MAX_FILE_BYTES:
         raise _too_big(source, f"a file has at most {MAX_FILE_BYTES // 1_000_000} MB")
-    text = decode_text(data, source)
+    # Text copied from a forum or a chat brings its code fence along. The lines stay, to keep their numbers.
+    text = _FENCE.sub("", decode_text(data, source))
     try:
         document = _read_json(text, source) if _JSON_START.match(text) else _read_toml(text, source)
     except RecursionError:
@@ -44,17 +50,20 @@ def _read_json(text: str, source: str) -> object:
             values[key] = value
         return values
 
-    try:
+    with suppress(json.JSONDecodeError):
         return json.loads(text, object_pairs_hook=table)
+    try:
+        mended = _JSON_SLIPS.sub(r"\1", text.translate(_STRAIGHT)) if len(text) <= MAX_TYPED_LENGTH else text
+        return json.loads(mended, object_pairs_hook=table)
     except json.JSONDecodeError as error:
-        fix = 'JSON needs "straight quotes" around words, and allows no comments and no comma before } or ]'
+        fix = 'JSON needs "quotes" around words, a comma between values, and a } or ] to close each { or ['
         raise _bad_line(source, text, error.lineno, error.msg, fix) from None
 
 
 def _read_toml(text: str, source: str) -> object:
     lines = text.split("\n")
-    if len(text) > MAX_TOML_LENGTH or max(map(len, lines)) > MAX_TOML_LINE:
-        raise _too_big(source, f"a TOML file has at most {MAX_TOML_LENGTH:,} characters, and {MAX_TOML_LINE:,} a line")
+    if len(text) > MAX_TYPED_LENGTH or max(map(len, lines)) > MAX_TOML_LINE:
+        raise _too_big(source, f"a TOML file has at most {MAX_TYPED_LENGTH:,} characters, and {MAX_TOML_LINE:,} a line")
     if _is_toml(text):
         return tomllib.loads(text)
     try:
@@ -87,8 +96,10 @@ def _mend(line: str) -> str:
     if match is None:
         return line.translate(_STRAIGHT)
     key, value = _in_quotes(match["key"].strip().strip('"')), match["value"].strip()
-    if _is_toml(f"{key} = {value}") or value.startswith(("[", "{")):
-        return f"{key} = {value if _is_toml(f'{key} = {value}') else value.translate(_STRAIGHT)}"
+    if _is_toml(f"{key} = {value}"):
+        return f"{key} = {value}"
+    if value.startswith(("[", "{")):
+        return f"{key} = {value.translate(_STRAIGHT)}"
     value = re.split(r"(?:^|\s)#", value)[0].rstrip(" \t,;")
     if "=" in value:
         return line

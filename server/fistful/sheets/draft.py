@@ -12,7 +12,7 @@ from fistful.rules.stats import MAX_ATTACKS, MAX_NAME
 from fistful.sheets.fields import ATTACK_FIELDS, CREATURE_FIELDS, Field
 from fistful.sheets.reading import Reading
 
-MAX_NOTES = 30
+MAX_NOTES = 60
 MAX_NOTE_LENGTH = 500
 
 
@@ -24,7 +24,7 @@ class Draft:
         self.attacks: list[dict[str, Any]] = []
         self.estimated: list[str] = []
         self._notes: list[str] = []
-        self._unreadable: list[str] = []
+        self._unreadable: dict[str, str] = {}
 
     def note(self, *notes: str) -> None:
         self._notes += notes
@@ -39,8 +39,8 @@ class Draft:
         self.estimated.append(f"{attack['name']}.{key}")
 
     def lose_weapon(self, name: str, why: Refusal) -> None:
-        self._unreadable.append(name)
-        self.note(f"{name} is left out. {why.message}")
+        if len(self._unreadable) < MAX_ATTACKS:
+            self._unreadable[name] = f"{name} is left out. {why.message}"
 
     def add_attack(self, values: Mapping[str, object], estimated: Iterable[str] = ()) -> None:
         """A strike names its attack, so a second Dagger becomes "Dagger 2"."""
@@ -55,11 +55,11 @@ class Draft:
     def finish(self, *, character: bool = False) -> Reading:
         attacks = [self._bounded(attack, ATTACK_FIELDS, f"{attack['name']}.") for attack in self.attacks]
         stats = convert(self._bounded(self.stats, CREATURE_FIELDS, "") | {"attacks": attacks}, StatBlock)
-        notes = [note[:MAX_NOTE_LENGTH] for note in dict.fromkeys(self._notes)]
+        notes = [note[:MAX_NOTE_LENGTH] for note in dict.fromkeys((*self._unreadable.values(), *self._notes))]
         if len(notes) > MAX_NOTES:
             notes[MAX_NOTES - 1 :] = [f"There are {len(notes) - MAX_NOTES + 1} more notes."]
         estimated = tuple(dict.fromkeys(self.estimated))
-        return Reading(stats, estimated, tuple(notes), tuple(self._unreadable[:MAX_ATTACKS]), character)
+        return Reading(stats, estimated, tuple(notes), tuple(self._unreadable), character)
 
     def _bounded(self, values: Mapping[str, object], fields: Mapping[str, Field], prefix: str) -> dict[str, object]:
         bounded = dict(values)

@@ -1,5 +1,6 @@
 """Single values out of data that nobody has checked. Anything unusable comes back as None, never as zero."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Mapping
@@ -13,9 +14,7 @@ _LONGEST_WORD = 100
 _NUMBER = re.compile(r"(?:[+-] ?)?(?:[0-9]+|[1-9][0-9]{0,2}(?:,[0-9]{3})+)(?:\.[0-9]+)?")
 _DASHES = str.maketrans(dict.fromkeys("−–—\u2010\u2011", "-"))
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u2060\ufeff"))
-_SWITCH_WORDS = dict.fromkeys(("true", "yes", "y", "on", "1"), True) | dict.fromkeys(
-    ("false", "no", "n", "off", "0"), False
-)
+_SWITCH_WORDS = dict.fromkeys(("true", "yes", "y", "on"), True) | dict.fromkeys(("false", "no", "n", "off"), False)
 
 
 def tidy(typed: str) -> str:
@@ -35,25 +34,30 @@ def squashed(typed: object) -> str:
     """What "Ignores Armour", "ignoresArmor" and "ignores_armor" have in common."""
     if not isinstance(typed, str) or len(typed) > _LONGEST_WORD:
         return ""
-    return re.sub(r"[ _-]", "", plain(typed)).replace("armour", "armor").replace("defence", "defense")
+    return re.sub(r"[ ._-]", "", plain(typed)).replace("armour", "armor").replace("defence", "defense")
 
 
 def is_blank(value: object) -> bool:
-    return value is None or (isinstance(value, str) and not tidy(value[:_LONGEST_WORD]) and not value[_LONGEST_WORD:])
+    return value is None or (isinstance(value, str) and len(value) <= _LONGEST_WORD and not tidy(value))
 
 
 def as_number(value: object) -> float | None:
     if isinstance(value, str) and len(value) <= _LONGEST_WORD and _NUMBER.fullmatch(digits := plain(value)):
         value = float(re.sub("[ ,]", "", digits))
-    if isinstance(value, bool) or not isinstance(value, int | float) or value != value:
+    if (
+        isinstance(value, bool)
+        or not isinstance(value, int | float)
+        or (isinstance(value, float) and not math.isfinite(value))
+    ):
         return None
     return float(clamp(value, -_HUGE, _HUGE))
 
 
 def as_switch(value: object) -> bool | None:
-    if isinstance(value, int):
-        return bool(value) if value in (0, 1) else None
-    return _SWITCH_WORDS.get(squashed(value))
+    if isinstance(value, bool):
+        return value
+    number = as_number(value)
+    return _SWITCH_WORDS.get(squashed(value)) if number is None else {0.0: False, 1.0: True}.get(number)
 
 
 def clamp(value: float, low: int, high: int) -> float:

@@ -5,10 +5,11 @@ from collections.abc import Mapping
 import tomli_w
 
 from fistful.errors import Refusal
-from fistful.rules import Rule, make_rule, variants
+from fistful.rules import Choice, Rule, Switch, Variant, find_variant, make_rule, variants
+from fistful.rules.options import Option
 from fistful.sheets.documents import read_document
 from fistful.sheets.keys import read_keys, within
-from fistful.sheets.loose import as_number, shown, squashed, tidy
+from fistful.sheets.loose import as_number, as_switch, shown, squashed
 from fistful.sheets.values import read_name
 
 _KEYS = ("name", "variant", "options")
@@ -20,11 +21,12 @@ def read_rule(data: bytes, source: str) -> Rule:
         options = {option for variant in variants() for option in variant.options}
         hints = dict.fromkeys(options, "It is an option: put it below a line [options].")
         given = read_keys(document, _KEYS, "bad_rule", hints)
-        changes = _read_options(given.get("options", {}), options)
         if "variant" not in given:
-            raise Refusal("bad_rule", 'A house rule needs "variant". Add it, as in variant = "movement".')
-        name = read_name("name", given["name"]) if "name" in given else None
-        return make_rule(read_name("variant", given["variant"]), changes, name)
+            raise Refusal("bad_rule", 'A house rule needs "variant". Add it at the top, as in variant = "movement".')
+        typed = read_name("variant", given["variant"], "bad_rule")
+        variant = find_variant({squashed(known.id): known.id for known in variants()}.get(squashed(typed), typed))
+        name = read_name("name", given["name"], "bad_rule") if "name" in given else None
+        return make_rule(variant.id, _read_options(given.get("options", {}), variant), name)
 
 
 def write_rule(rule: Rule) -> str:
@@ -34,27 +36,20 @@ def write_rule(rule: Rule) -> str:
     return tomli_w.dumps({**name, "variant": rule.variant, "options": options})
 
 
-def _read_options(table: object, known: set[str]) -> dict[str, object]:
-    """Options as plain values, for `make_rule` to check against the variant."""
+def _read_options(table: object, variant: Variant) -> dict[str, object]:
     if not isinstance(table, Mapping):
         raise Refusal("bad_rule", f'"options" cannot be {shown(table)}. Put each option below a line [options].')
-    proper = {squashed(key): key for key in known}
-    options: dict[str, object] = {}
-    for typed, value in table.items():
-        key = proper.get(squashed(typed)) or typed
-        if squashed(typed) in _KEYS:
-            fix = "In TOML, every line below [options] is an option, so move this one above it"
-            raise Refusal("bad_rule", f"{shown(typed)} is not an option. {fix}.")
-        if key in options:
-            raise Refusal("bad_option", f'The option "{key}" is given twice. Keep one of them.')
-        options[key] = _plain_value(key, value)
-    return options
+    hints = dict.fromkeys(_KEYS, "In TOML, every line below [options] is an option, so move this one above it.")
+    given = read_keys(table, variant.options, "bad_option", hints)
+    return {key: _respelled(variant.options[key], value) for key, value in given.items()}
 
 
-def _plain_value(key: str, value: object) -> object:
-    number = as_number(value)
-    if number is not None:
+def _respelled(option: Option, typed: object) -> object:
+    """The value as `make_rule` expects it. One that fits nothing is passed on, to be refused with the valid ones."""
+    if isinstance(option, Switch) and (switch := as_switch(typed)) is not None:
+        return switch
+    if (number := as_number(typed)) is not None:
         return int(number) if number.is_integer() else number
-    if isinstance(value, list | Mapping):
-        raise Refusal("bad_option", f"The option {shown(key)} cannot be {shown(value)}. Give it one word or number.")
-    return tidy(value[:200]) if isinstance(value, str) else value
+    if isinstance(option, Choice):
+        typed = {squashed(choice): choice for choice in option.choices}.get(squashed(typed), typed)
+    return typed[:200] if isinstance(typed, str) else shown(typed).strip('"')

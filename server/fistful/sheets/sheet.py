@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from fistful.errors import Refusal
 from fistful.rules.stats import MAX_NAME
-from fistful.sheets.loose import as_number, as_switch, tidy
+from fistful.sheets.loose import as_number, as_switch, squashed, tidy
 
 MAX_ITEMS = 2_000
 # Of any other list or table, such as a weapon's activities, only the start is read.
@@ -104,7 +104,7 @@ class Sheet:
             return []
         if len(items) > MAX_ITEMS:
             raise Refusal("over_limit", f"This actor has more than {MAX_ITEMS:,} items. Remove some.")
-        return [Sheet.of(item) for item in items if _follow(item, "type") == item_type]
+        return [Sheet.of(item) for item in items if squashed(_follow(item, "type")) == item_type]
 
 
 def _table(value: object) -> Mapping[object, object]:

@@ -33,13 +33,13 @@ def read_value(key: str, field: Field, typed: object) -> Value:
     return _read_number(key, field, typed)
 
 
-def read_name(key: str, typed: object) -> str:
-    if isinstance(typed, int) and as_number(typed) == typed and not isinstance(typed, bool):
+def read_name(key: str, typed: object, code: str = "bad_stats") -> str:
+    if isinstance(typed, int) and as_number(typed) == typed:
         typed = str(typed)
     if isinstance(typed, str) and (len(typed) > 2 * MAX_NAME or len(tidy(typed)) > MAX_NAME):
         raise Refusal("over_limit", f'"{key}" is too long. Use at most {MAX_NAME} characters.')
     if not isinstance(typed, str) or not tidy(typed):
-        raise _bad_value(key, typed, "Use words, in quotes.")
+        raise _bad_value(key, typed, "Use words, in quotes.", code)
     return tidy(typed)
 
 

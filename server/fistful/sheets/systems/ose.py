@@ -193,6 +193,8 @@ def _weapon(actor: Sheet, item: Sheet, skill: int | None, character: bool) -> We
         plain = system.switch("config.ignoreBonusDamage") or actor.switch("settings.ignoreAttackBonusOnDamageRoll")
         total = str(replace(damage, number=damage.number + (0 if plain else magic) + (0 if ranged else talent)))
         damage = read_sum(total, total)
+    if character and not ranged and _modifier(system, "str") is None:
+        notes += ("The sheet gives no Strength, so it counts as average.",)
     if skill is None:
         notes += ("The sheet gives no THAC0, so it counts as 19.",)
     # One color is one routine. A character's weapons all start out white, and are not used together.

@@ -1,16 +1,14 @@
 """A dnd5e weapon's attack bonus and damage: as Foundry shows them if we have that, or else added up here."""
 
 import re
-from collections.abc import Iterable
 from contextlib import suppress
 
 from msgspec import Struct
 
-from fistful.dice import Formula
-from fistful.errors import Refusal, quoted
+from fistful.errors import Refusal
 from fistful.sheets.actor_draft import Weapon
-from fistful.sheets.damage import read_sum
 from fistful.sheets.sheet import Sheet
+from fistful.sheets.systems.dnd5e.formulas import Wielder
 
 _DAMAGE = ("number", "denomination", "bonus", "custom.enabled", "custom.formula")
 WEAPON_STORED = (
@@ -41,12 +39,6 @@ WEAPON_LIVE = (
 _DICE = re.compile(r"d[0-9]|@scale", re.IGNORECASE)
 
 
-class Wielder(Struct, frozen=True):
-    actor: Sheet
-    modifiers: dict[str, int]
-    proficiency: int
-
-
 class _Use(Struct, frozen=True):
     """How a weapon is used, in the same terms for every layout."""
 
@@ -58,33 +50,35 @@ class _Use(Struct, frozen=True):
     flat: bool
     damage: list[str]
     live_to_hit: str
-    live_damage: list[object]
+    live_damage: list[str]
 
 
 def read_weapon(item: Sheet, wielder: Wielder) -> Weapon:
     system = item.part("system")
-    use = _legacy_use(item) if system.text("actionType") or system.rows("damage.parts") else _activity_use(system)
+    legacy = not system.entries("activities") and bool(system.text("actionType") or system.rows("damage.parts"))
+    use = _legacy_use(item) if legacy else _activity_use(system)
     modifier = _modifier(system, use, wielder)
     extra = wielder.actor.part(f"system.bonuses.{'r' if use.ranged else 'm'}{'s' if use.spell else 'w'}ak")
     magic = system.text("magicalBonus")
 
     damage = None
-    with suppress(Refusal):
-        damage = _total((Sheet(row).text("formula") for row in use.live_damage), modifier, wielder)
+    if use.live_damage and all(use.live_damage):
+        with suppress(Refusal):
+            # The labels of 3.x leave out the actor's own bonus, such as that of Rage.
+            damage = wielder.total([*use.live_damage, extra.text("damage") if legacy else ""], modifier)
     if damage is None and any(use.damage):
-        damage = _total([*use.damage, magic, extra.text("damage")], modifier, wielder)
+        damage = wielder.total([*use.damage, magic, extra.text("damage")], modifier)
 
     trained = wielder.proficiency if _proficient(system, wielder.actor) else 0
     stored = [use.bonus] if use.flat else [str(modifier + trained), use.bonus, magic, extra.text("attack")]
-    to_hit, notes = _attack_bonus([use.live_to_hit] if use.live_to_hit else stored, modifier, wielder)
+    to_hit, notes = wielder.attack_bonus([use.live_to_hit] if use.live_to_hit else stored, modifier)
     if not use.rolls_to_hit and damage is not None:
         notes.append("It makes no attack roll in dnd5e. Here it is rolled like any other weapon.")
-    handmade = system.text("type.value") not in ("natural", "siege")
     return Weapon(
         damage,
         {"to_hit": to_hit, "ranged": use.ranged},
         in_hand=bool(system.switch("equipped")),
-        one_handed_melee=handmade and not use.ranged and "two" not in system.words("properties"),
+        one_handed_melee=not use.ranged and _fits_one_hand(system),
         notes=notes,
         estimated=("to_hit",) if notes else (),
     )
@@ -112,7 +106,7 @@ def _activity_use(system: Sheet) -> _Use:
         flat=bool(activity.switch("attack.flat")),
         damage=damage,
         live_to_hit=activity.live.text("labels.toHit"),
-        live_damage=activity.live.rows("labels.damage"),
+        live_damage=[Sheet(row).text("formula") for row in activity.live.rows("labels.damage")],
     )
 
 
@@ -129,7 +123,7 @@ def _legacy_use(item: Sheet) -> _Use:
         flat=bool(system.switch("attack.flat")),
         damage=[Sheet({"formula": part}).text("formula") for part in parts],
         live_to_hit=item.live.text("labels.toHit"),
-        live_damage=item.live.rows("labels.derivedDamage"),
+        live_damage=[Sheet(row).text("formula") for row in item.live.rows("labels.derivedDamage")],
     )
 
 
@@ -163,33 +157,8 @@ def _proficient(system: Sheet, actor: Sheet) -> bool:
     )
 
 
-def _attack_bonus(terms: Iterable[str], modifier: int, wielder: Wielder) -> tuple[int, list[str]]:
-    bonus, notes = 0, []
-    for term in filter(None, terms):
-        # Dice can be added, as by Bless, or taken away, as by Bane. Neither has a place in a fixed bonus.
-        numbers = re.sub(r"[+-]?\s*[0-9]*d[0-9]+(\[[^\]]*\])?", "", term)
-        if numbers != term:
-            notes.append(f"The dice in its attack bonus {quoted(term)} are left out.")
-        try:
-            formula = _total([numbers], modifier, wielder)
-        except Refusal:
-            notes.append(f"{quoted(term)} in its attack bonus cannot be read, and is left out.")
-        else:
-            bonus += formula.number if formula else 0
-    return bonus, notes
-
-
-def _total(terms: Iterable[str], modifier: int, wielder: Wielder) -> Formula | None:
-    written = " + ".join(filter(None, terms))
-    if not written:
-        return None
-    known = {"@mod": modifier, "@prof": wielder.proficiency, "@attributes.prof": wielder.proficiency}
-    known |= {f"@abilities.{ability}.mod": value for ability, value in wielder.modifiers.items()}
-
-    def fill(reference: re.Match[str]) -> str:
-        if reference[0] not in known:
-            cause = f"Only Foundry can work out {quoted(reference[0])} in its damage"
-            raise Refusal("bad_formula", f"{cause}. Add the attack with plain dice, such as 1d8+3.")
-        return str(known[reference[0]])
-
-    return read_sum(re.sub(r"@\w[\w.-]*(?<![.-])", fill, re.sub(r"\[[^\[\]]*\]", "", written)), written)
+def _fits_one_hand(system: Sheet) -> bool:
+    """A javelin is carried to be thrown, not to be fought with beside a sword."""
+    properties = system.words("properties")
+    made = system.text("type.value") not in ("natural", "siege")
+    return made and ("lgt" in properties or not properties & {"two", "thr"})

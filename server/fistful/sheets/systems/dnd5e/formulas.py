@@ -1,0 +1,73 @@
+"""dnd5e's formulas, with references such as `@mod` filled in."""
+
+import re
+from collections.abc import Iterable
+
+from fistful.dice import Formula
+from fistful.errors import Refusal, quoted
+from fistful.sheets.damage import read_sum
+from fistful.sheets.sheet import Sheet
+
+_REFERENCE = re.compile(r"@\w[\w.-]*(?<![.-])")
+_LABEL = re.compile(r"\[[^\[\]]*\]")
+_DICE = re.compile(r"(?:[+-] ?)?\b[0-9]*d[0-9]+")
+_MAX_CLASSES = 20
+
+
+class Wielder:
+    """The actor whose numbers a weapon's formulas refer to."""
+
+    def __init__(self, actor: Sheet, modifiers: dict[str, int], proficiency: int) -> None:
+        self.actor = actor
+        self.modifiers = modifiers
+        self.proficiency = proficiency
+        self._references: dict[str, int | str] = {"@prof": proficiency, "@attributes.prof": proficiency}
+        self._references |= {f"@abilities.{ability}.mod": value for ability, value in modifiers.items()}
+        for character_class in actor.items("class")[:_MAX_CLASSES]:
+            self._references |= _scales(character_class.part("system"))
+
+    def total(self, terms: Iterable[str], modifier: int) -> Formula | None:
+        """The sum of the terms, or None if all are blank. `modifier` is that of the weapon's ability."""
+
+        def fill(reference: re.Match[str]) -> str:
+            value = modifier if reference[0] == "@mod" else self._references.get(reference[0])
+            if value is None:
+                cause = f"Only Foundry can work out {quoted(reference[0])} in its damage"
+                raise Refusal("bad_formula", f"{cause}. Add the attack with plain dice, such as 1d8+3.")
+            return str(value)
+
+        written = " + ".join(filter(None, terms))
+        return read_sum(_REFERENCE.sub(fill, _LABEL.sub("", written)), written) if written else None
+
+    def attack_bonus(self, terms: Iterable[str], modifier: int) -> tuple[int, list[str]]:
+        """The fixed part of the terms, and a note for each part that is left out."""
+        bonus, notes = 0, []
+        for term in terms:
+            # Bless adds a die and Bane takes one away.
+            numbers, dice = _DICE.subn("", _LABEL.sub("", term))
+            if dice:
+                notes.append(f"The dice in its attack bonus {quoted(term)} are left out.")
+            try:
+                formula = self.total([numbers.strip()], modifier)
+            except Refusal:
+                notes.append(f"{quoted(term)} in its attack bonus cannot be read, and is left out.")
+            else:
+                bonus += formula.number if formula else 0
+        return bonus, notes
+
+
+def _scales(character_class: Sheet) -> dict[str, str]:
+    """Values that grow with level, such as a monk's die. Only an export needs them: live labels include them."""
+    level = character_class.whole("levels") or 0
+    listed = [Sheet(row) for row in character_class.rows("advancement")]
+    scales = {}
+    for advancement in listed or character_class.entries("advancement").values():
+        steps = advancement.entries("configuration.scale")
+        reached = [steps[str(step)] for step in range(min(level, 20), 0, -1) if str(step) in steps]
+        if reached:
+            sides = reached[0].whole("faces", "die")
+            dice = f"{reached[0].whole('number', 'n') or 1}d{sides}"
+            name = advancement.text("configuration.identifier") or advancement.text("title").lower().replace(" ", "-")
+            if value := dice if sides else reached[0].text("value"):
+                scales[f"@scale.{character_class.text('identifier')}.{name}"] = value
+    return scales

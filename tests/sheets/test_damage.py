@@ -1,0 +1,56 @@
+import pytest
+
+from fistful.errors import Refusal
+from fistful.sheets import read_damage
+
+
+@pytest.mark.parametrize(
+    ("typed", "formula"),
+    [
+        ("2D4", "2d4"),
+        ("d8", "1d8"),
+        (" 1 d 6 + 1 ", "1d6+1"),
+        ("1d6 plus 1d4", "1d6+1d4"),
+        ("1d6 + -1", "1d6-1"),
+        ("1d6 – 1", "1d6-1"),
+        ("1d6×10", "1d6*10"),
+        ("1d6 x 10", "1d6*10"),
+        ("2d6min3", "2d6min3"),
+        ("1d6[fire] + 2", "1d6+2"),
+        ("4 (1d6 + 1)", "1d6+1"),
+        ("1-6", "1d6"),
+        ("2–8", "2d4"),
+        ("3 to 18", "3d6"),
+        ("1-6+1", "1d6+1"),
+        (3, "3"),
+        ("0", "0"),
+    ],
+)
+def test_another_spelling_of_a_formula_needs_no_note(typed, formula):
+    read, notes = read_damage(typed)
+    assert (str(read), notes) == (formula, ())
+
+
+@pytest.mark.parametrize(("typed", "formula"), [("2-7", "1d6+1"), ("4-10", "2d4+2"), ("0-3", "1d4-1")])
+def test_a_range_that_is_not_plain_dice_says_how_it_is_rolled(typed, formula):
+    read, notes = read_damage(typed)
+    assert (str(read), notes) == (formula, (f"The range {typed} is rolled as {formula}.",))
+
+
+@pytest.mark.parametrize("typed", ["1d6 + poison", "1d6 Poison", "1d6 (poison)", "1-6, poison", "poison + 1d6"])
+def test_words_are_left_to_the_gm(typed):
+    read, notes = read_damage(typed)
+    assert str(read) == "1d6"
+    assert notes == (f'"poison" in the damage "{typed}" is not rolled; the GM applies it.',)
+
+
+@pytest.mark.parametrize("typed", ["id8", "", "poison", "1d6 or 1d8", "1d4/1d4", "6-1", "1d6-1d4", 1.5, True, None])
+def test_what_has_no_one_meaning_is_refused(typed):
+    with pytest.raises(Refusal) as refused:
+        read_damage(typed)
+    assert refused.value.code == "bad_formula"
+
+
+def test_a_refusal_quotes_what_was_typed():
+    with pytest.raises(Refusal, match=r'^"101D6 \+ fire" is too big: a formula has at most 100 dice'):
+        read_damage("101D6 + fire")

@@ -1,0 +1,92 @@
+"""Actors from the game systems' own compendiums, which are not ours to ship.
+
+FISTFUL_ACTORS names a folder with `ose` and `dnd5e` in it, each holding exported actors and an expected.json.
+"""
+
+import json
+import os
+from pathlib import Path
+
+import msgspec
+import pytest
+
+from fistful.rules import Rule, Strike, variants
+from fistful.sheets import profile, read_actor, read_creature, sample
+from scripts.calibrate_wilder import calibrate, read_fighters
+from tests.sheets.actors import trim
+
+if not os.environ.get("FISTFUL_ACTORS"):
+    pytest.skip("FISTFUL_ACTORS is not set", allow_module_level=True)
+
+FOLDER = Path(os.environ["FISTFUL_ACTORS"])
+SYSTEMS = ("ose", "dnd5e")
+EXPECTED = {
+    FOLDER / system / name: facts
+    for system in SYSTEMS
+    for name, facts in json.loads((FOLDER / system / "expected.json").read_bytes()).items()
+}
+ARMOR = {
+    "Leather": "leather",
+    "Leather Armor": "leather",
+    "Hide Armor": "leather",
+    "Chain Mail": "chain",
+    "Plate mail": "platemail",
+    "Plate Armor": "plate",
+}
+OSE_DEX = {None: 0, 13: 1, 16: 2}
+# Where the walking speed is not the rate: Bob carries 660 coins, the bats fly, and the mold has no speed.
+MOVE = {"Bob the Fighter": 6, "Swarm of Bats": 12, "Yellow Mould": 0}
+
+each_actor = pytest.mark.parametrize("path", EXPECTED, ids=lambda path: f"{path.parent.name}/{path.stem}")
+
+
+@each_actor
+def test_an_actor_agrees_with_its_sheet(path):
+    facts, creature = EXPECTED[path], read_creature(path.read_bytes(), path.name)
+    stats = creature.reading.stats
+    assert (stats.name, creature.hp, stats.hp) == (facts["name"], facts["hp_value"], facts["hp_max"] or creature.hp)
+    assert (stats.shield, creature.reading.character) == (facts["shield"], facts["type"] == "character")
+    if facts["armour"]:
+        assert stats.armor == ARMOR[facts["armour"]]
+    if path.parent.name == "ose":
+        inches = (facts["walk"] or 0) // 10
+        assert stats.dex == OSE_DEX[facts["dex"]]
+        assert facts["aac"] in (None, stats.ac)
+    else:
+        inches = facts["walk"] * 2 // 5
+        assert stats.dex == (facts["dex"] - 10) // 2
+        assert stats.size == {"lg": 2, "huge": 3}.get(facts["size"], 1)
+    assert stats.move == MOVE.get(stats.name, inches)
+
+
+@each_actor
+def test_each_weapon_is_an_attack_unless_it_has_a_typo(path):
+    reading = read_creature(path.read_bytes(), path.name).reading
+    weapons = EXPECTED[path]["weapons"]
+    assert list(reading.unreadable) == [weapon["name"] for weapon in weapons if weapon["damage_stored"] == "id8"]
+    assert len(reading.stats.attacks) == len(weapons) - len(reading.unreadable)
+    for weapon in weapons:
+        if weapon["name"] not in reading.unreadable:
+            attack = reading.stats.attack(weapon["name"])
+            assert attack.damage.startswith(weapon["base_dice"] or "0")
+            assert attack.count == (weapon.get("counter_max") or 1)
+
+
+@each_actor
+def test_an_actor_can_attack_and_be_attacked_under_every_variant(path):
+    stats, bob = read_creature(path.read_bytes(), path.name).reading.stats, sample("bob").reading.stats
+    strikes = [Strike(bob, bob.attack(), stats), *(Strike(stats, attack, bob) for attack in stats.attacks)]
+    assert all(Rule(variant.id).swings(strike) for variant in variants() for strike in strikes)
+
+
+@each_actor
+def test_an_actor_trims_to_a_few_kilobytes_and_reads_the_same(path):
+    actor, system = json.loads(path.read_bytes()), path.parent.name
+    trimmed = trim(actor, profile(system))
+    assert read_actor(trimmed, system) == read_actor(actor)
+    assert len(msgspec.json.encode(trimmed)) < 8_000
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_pool_estimates_are_calibrated(system):
+    assert calibrate(read_fighters(FOLDER / system)).holds
