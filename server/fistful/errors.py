@@ -7,10 +7,14 @@ from difflib import get_close_matches
 class Refusal(Exception):
     """Bad input or a forbidden act. `code` is for programs; `message` names the cause and the fix."""
 
-    def __init__(self, code: str, message: str) -> None:
+    def __init__(self, code: str, message: str, **details: object) -> None:
         super().__init__(code, message)
         self.code = code
         self.message = message
+        self.details = details
+
+    def to_json(self) -> dict[str, object]:
+        return {"code": self.code, "message": self.message, **self.details}
 
     def __str__(self) -> str:
         return self.message

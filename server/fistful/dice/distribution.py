@@ -64,6 +64,22 @@ class Distribution(Struct, frozen=True):
     def at_least(self, value: int) -> Fraction:
         return Fraction(sum(self.weights[max(value - self.low, 0) :]), sum(self.weights))
 
+    def bands(self, most: int) -> list[tuple[int, int, Fraction]]:
+        """For a histogram of about `most` bars: each one's lowest value, highest value and chance.
+
+        The lowest value keeps a bar to itself, since for damage it is the miss.
+        """
+        total, values = sum(self.weights), self.ways()
+        if len(values) <= most:
+            return [(value, value, Fraction(count, total)) for value, count in values.items()]
+        start = list(values)[1]
+        width = -((start - self.high - 1) // most)
+        bands = [(self.low, self.low, Fraction(self.weights[0], total))]
+        for low in range(start, self.high + 1, width):
+            ways = sum(self.weights[low - self.low : low - self.low + width])
+            bands.append((low, min(low + width - 1, self.high), Fraction(ways, total)))
+        return bands
+
     def map(self, change: Callable[[int], int]) -> "Distribution":
         ways: defaultdict[int, int] = defaultdict(int)
         for value, count in self.ways().items():

@@ -13,6 +13,12 @@ _SWITCH_WORDS = {"true": True, "yes": True, "on": True, "false": False, "no": Fa
 _UNSET_WORDS = {"", "none", "null", "unset"}
 
 
+def canonical(typed: str) -> str:
+    """An option's name or value in our spelling: "Armour Class" is armor_class."""
+    word = typed.strip().lower().replace("-", "_").replace(" ", "_")
+    return word.replace("armour", "armor").replace("defence", "defense")
+
+
 class _Option(Struct, frozen=True, tag_field="kind"):
     label: str
     help: str
@@ -25,8 +31,7 @@ class Choice(_Option, frozen=True, tag="choice"):
     choices: dict[str, str]
 
     def read(self, name: str, typed: object) -> str:
-        word = str(typed).strip().lower().replace("armour", "armor").replace("defence", "defense")
-        word = word.replace("-", "_").replace(" ", "_")
+        word = canonical(str(typed))
         if not isinstance(typed, str) or word not in self.choices:
             raise _bad_value(name, typed, suggest(word, self.choices))
         return word
@@ -64,6 +69,15 @@ class Switch(_Option, frozen=True, tag="switch"):
 
 
 Option = Choice | Number | Switch
+
+
+def describe(option: Option, value: Value) -> str:
+    """One setting in a GM's words, such as "Ties: A tie hits"."""
+    if isinstance(option, Choice):
+        return f"{option.label}: {option.choices[str(value)]}"
+    if isinstance(option, Switch):
+        return f"{option.label}: {'on' if value else 'off'}"
+    return f"{option.label}: {'unset' if value is None else value}"
 
 
 def _bad_value(name: str, typed: object, valid: str) -> Refusal:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from msgspec import Struct
 
 from fistful.errors import Refusal, quoted, suggest
-from fistful.rules.options import Value
+from fistful.rules.options import Value, canonical
 from fistful.rules.registry import find_variant
 from fistful.rules.stats import Name
 from fistful.rules.variant import Strike, Swing
@@ -33,19 +33,24 @@ class Rule(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
         """The swings of a strike, ready to roll. Refuses one that lacks a stat."""
         return find_variant(self.variant).swings(strike, self.all_options())
 
+    def changed(self, options: Mapping[str, object]) -> "Rule":
+        """This rule with other options. They may be as people type them: "Armour", "yes", "+2"."""
+        declared = find_variant(self.variant).options
+        given: dict[str, Value] = {}
+        for typed, value in options.items():
+            key = canonical(typed)
+            if key not in declared:
+                valid = suggest(key, declared) if declared else "It has none."
+                raise Refusal("bad_option", f'The variant "{self.variant}" has no option {quoted(typed)}. {valid}')
+            if key in given:
+                raise Refusal("bad_option", f'The option "{key}" is given twice. Keep one of them.')
+            given[key] = declared[key].read(key, value)
+        merged = self.options | given
+        return Rule(
+            self.variant, {key: merged[key] for key in merged if merged[key] != declared[key].default}, self.name
+        )
+
 
 def make_rule(variant_id: str, options: Mapping[str, object] | None = None, name: str | None = None) -> Rule:
-    """A checked rule. Names and values may be as people type them: "Armour", "yes", "+2"."""
-    variant = find_variant(variant_id)
-    given: dict[str, Value] = {}
-    for typed, value in (options or {}).items():
-        key = typed.strip().lower().replace("-", "_").replace(" ", "_")
-        key = key.replace("armour", "armor").replace("defence", "defense")
-        if key not in variant.options:
-            valid = suggest(key, variant.options) if variant.options else "It has none."
-            raise Refusal("bad_option", f'The variant "{variant.id}" has no option {quoted(typed)}. {valid}')
-        if key in given:
-            raise Refusal("bad_option", f'The option "{key}" is given twice. Keep one of them.')
-        given[key] = variant.options[key].read(key, value)
-    changed = {key: value for key, value in given.items() if value != variant.options[key].default}
-    return Rule(variant.id, changed, name)
+    """A checked rule: a variant, with these options changed."""
+    return Rule(find_variant(variant_id).id, name=name).changed(options or {})

@@ -1,0 +1,44 @@
+"""Who may do what. A command is the GM's unless it is listed here."""
+
+from collections.abc import Collection
+
+from msgspec import Struct
+
+from fistful.errors import Refusal
+from fistful.table.state import World, unknown_combatant
+
+PLAYER_COMMANDS = frozenset({"attack", "set_two_weapons"})
+
+
+class Viewer(Struct, frozen=True):
+    """Whoever is at the other end of a connection."""
+
+    user: str
+    gm: bool = False
+
+    def controls(self, owners: Collection[str]) -> bool:
+        return self.gm or self.user in owners
+
+    def must_be_gm(self, act: str) -> None:
+        if not self.gm:
+            raise Refusal("gm_only", f'Only a GM may use "{act}". Ask your GM to do it.')
+
+    def must_be_allowed(self, command_type: str) -> None:
+        if command_type not in PLAYER_COMMANDS:
+            self.must_be_gm(command_type)
+
+    def must_see(self, combatant_id: str, hidden: bool, owners: Collection[str]) -> None:
+        # The same answer as for no such combatant, so that guessing ids finds no ambush.
+        if hidden and not self.controls(owners):
+            raise unknown_combatant(combatant_id)
+
+    def must_own(self, world: World, combatant_id: str) -> None:
+        figure = world.combatant(combatant_id).figure
+        if not self.controls(figure.owners):
+            token = figure.appearance()
+            self.must_see(combatant_id, token.hidden, figure.owners)
+            raise Refusal("not_owner", f"You do not own {token.name}. Select your own token, or ask the GM.")
+
+
+# No user has an empty id, so this viewer sees only what everyone may.
+EVERYONE = Viewer("")

@@ -1,0 +1,73 @@
+"""From an event to the next state. No rule runs here, so mending a rule never rewrites history."""
+
+from collections.abc import Iterable, Iterator
+
+from msgspec.structs import replace
+
+from fistful.errors import Refusal
+from fistful.table.events import Event
+from fistful.table.state import Combatant, World
+
+
+def apply(world: World, event: Event) -> World:
+    outcome = event.outcome
+    action, overrides = outcome.action, world.overrides
+    if outcome.overrides:
+        overrides = overrides | outcome.overrides
+    corrects = action is not None and action.seq != event.seq
+    return World(
+        seq=event.seq,
+        rule=outcome.rule or world.rule,
+        settings=outcome.settings or world.settings,
+        names=world.names if outcome.names is None else outcome.names,
+        combatants=_combatants(world.combatants, event),
+        overrides=overrides,
+        corrected=world.corrected | {action.seq: event.seq} if action and corrects else world.corrected,
+        encounter=None if outcome.ends_encounter else outcome.encounter or world.encounter,
+    )
+
+
+def play_back(events: Iterable[Event]) -> Iterator[tuple[World, Event, World]]:
+    """Each event of a recording between the worlds before and after it. Refuses events that do not fit."""
+    world = World()
+    for event in events:
+        if event.seq != world.seq + 1:
+            raise _misfit(f"Event {world.seq + 1} is missing, and event {event.seq} stands in its place")
+        try:
+            after = apply(world, event)
+        except KeyError:
+            raise _misfit(f"Event {event.seq} names a combatant that is not there") from None
+        if any(change.previous >= event.seq for change in event.outcome.changes.values()):
+            raise _misfit(f"Event {event.seq} builds on a later event")
+        yield world, event, after
+        world = after
+
+
+def _misfit(cause: str) -> Refusal:
+    return Refusal("bad_recording", f"{cause}. Export the recording again.")
+
+
+def _combatants(old: dict[str, Combatant], event: Event) -> dict[str, Combatant]:
+    outcome, seq = event.outcome, event.seq
+    if not (outcome.figures or outcome.changes or outcome.seen or outcome.removed):
+        return old
+    new = old.copy()
+    for key, figure in outcome.figures.items():
+        known = new.get(key)
+        new[key] = (
+            replace(known, figure=figure, version=seq) if known else Combatant(figure, seq, outcome.changes[key].after)
+        )
+    for key, change in outcome.changes.items():
+        new[key] = _settled(replace(new[key], health=change.after, last_change=seq), seq)
+    if seen := outcome.seen:
+        new[seen.combatant] = _settled(replace(new[seen.combatant], sheet=seen.sheet, synced=seen.synced), seq)
+    if outcome.removed:
+        del new[outcome.removed]
+    return new
+
+
+def _settled(combatant: Combatant, seq: int) -> Combatant:
+    """A sheet that already shows the right hit points has nothing pending, even if nothing was written."""
+    if combatant.sheet and combatant.sheet.health == combatant.health:
+        return replace(combatant, synced=seq)
+    return combatant

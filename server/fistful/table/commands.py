@@ -1,0 +1,180 @@
+"""What can be asked of a world, as it is stored in the log. docs/protocol.md describes each."""
+
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta
+
+from fistful.rules import Modifier
+from fistful.rules.stats import MAX_HP, MAX_NAME, Name
+from fistful.sheets.reading import Reading
+from fistful.table.state import Health, Id, Overrides, Points, Sheet, Stored, Token
+
+MAX_STRIKES = 100
+MAX_USERS = 200
+
+Seq = Annotated[int, Meta(ge=0, le=2**53 - 1)]
+Index = Annotated[int, Meta(ge=0, le=10_000)]
+Text = Annotated[str, Meta(max_length=MAX_NAME)]
+Visibility = Literal["public", "gm", "self", "blind"]
+RuleOptions = Annotated[dict[Text, Text | Points | bool | None], Meta(max_length=100)]
+Owners = Annotated[tuple[Id, ...], Meta(max_length=MAX_USERS)]
+Tokens = Annotated[dict[Id, Token], Meta(max_length=1_000)]
+
+
+class BaseCommand(Stored, frozen=True, tag_field="type"):
+    id: Id
+
+    @property
+    def type(self) -> str:
+        return str(self.__struct_config__.tag)
+
+
+class SetRule(BaseCommand, frozen=True, tag="set_rule"):
+    variant: Text
+    options: RuleOptions = {}
+    name: Name | None = None
+
+
+class SetSettings(BaseCommand, frozen=True, tag="set_settings"):
+    settings: Annotated[dict[Text, Any], Meta(max_length=100)]
+
+
+class SetRoster(BaseCommand, frozen=True, tag="set_roster"):
+    """Only the names: fingerprints stay out of the log, and so out of recordings."""
+
+    names: dict[str, str]
+
+
+class ApproveGm(BaseCommand, frozen=True, tag="approve_gm"):
+    user: Id
+
+
+class RevokeBrowser(BaseCommand, frozen=True, tag="revoke_browser"):
+    browser: Id
+
+
+class ReadmitBrowser(BaseCommand, frozen=True, tag="readmit_browser"):
+    browser: Id
+
+
+class PutCombatant(BaseCommand, frozen=True, tag="put_combatant"):
+    """A sheet after reading. `health` is where a new combatant starts. None keeps a field as it is."""
+
+    combatant: Id
+    reading: Reading
+    health: Health | None = None
+    owners: Owners | None = None
+    hidden: bool | None = None
+    tokens: Tokens | None = None
+    family: Id | None = None
+    sheet: Sheet | None = None
+
+
+class ReportSheet(BaseCommand, frozen=True, tag="report_sheet"):
+    """`crossed`: whoever made this change had not yet seen our latest write."""
+
+    combatant: Id
+    sheet: Sheet
+    term: Seq
+    crossed: bool = False
+
+
+class RemoveCombatant(BaseCommand, frozen=True, tag="remove_combatant"):
+    combatant: Id
+
+
+class SetOverrides(BaseCommand, frozen=True, tag="set_overrides"):
+    combatant: Id
+    overrides: Overrides
+    scope: Literal["token", "actor"] = "token"
+
+
+class SetTwoWeapons(BaseCommand, frozen=True, tag="set_two_weapons"):
+    combatant: Id
+    two_weapons: bool
+
+
+class StrikeOrder(Stored, frozen=True):
+    """`effect` replaces the attack's own; an empty one means damage."""
+
+    attacker: Id
+    target: Id
+    attack: Name | None = None
+    routine: bool = False
+    modifiers: Annotated[tuple[Modifier, ...], Meta(max_length=20)] = ()
+    effect: Text | None = None
+    attacker_token: Id | None = None
+    target_token: Id | None = None
+
+
+class MakeAttack(BaseCommand, frozen=True, tag="attack"):
+    strikes: Annotated[tuple[StrikeOrder, ...], Meta(min_length=1, max_length=MAX_STRIKES)]
+    visibility: Visibility = "public"
+
+
+class Adjust(BaseCommand, frozen=True, tag="adjust"):
+    """One of `hp` (negative for damage), or a formula for `damage` or `healing`."""
+
+    combatant: Id
+    hp: Points | None = None
+    damage: Text | None = None
+    healing: Text | None = None
+    armor: bool = False
+    reason: Text | None = None
+    token: Id | None = None
+    visibility: Visibility = "public"
+
+
+class Undo(BaseCommand, frozen=True, tag="undo"):
+    event: Seq
+    strike: Index | None = None
+
+
+class Confirm(BaseCommand, frozen=True, tag="confirm"):
+    event: Seq
+    strike: Index | None = None
+
+
+class SetDamage(BaseCommand, frozen=True, tag="set_damage"):
+    event: Seq
+    damage: Annotated[int, Meta(ge=0, le=MAX_HP)] | Literal["half", "double"]
+    strike: Index | None = None
+
+
+class Retarget(BaseCommand, frozen=True, tag="retarget"):
+    event: Seq
+    target: Id
+    strike: Index | None = None
+    target_token: Id | None = None
+
+
+class SetRound(BaseCommand, frozen=True, tag="set_round"):
+    encounter: Id
+    round: Annotated[int, Meta(ge=0, le=1_000_000)]
+    name: Text = ""
+
+
+class EndEncounter(BaseCommand, frozen=True, tag="end_encounter"):
+    pass
+
+
+Correction = Undo | Confirm | SetDamage | Retarget
+
+# These are stored just as they are sent. The other two are made from a request.
+SentCommand = (
+    SetRule
+    | SetSettings
+    | ApproveGm
+    | RevokeBrowser
+    | ReadmitBrowser
+    | ReportSheet
+    | RemoveCombatant
+    | SetOverrides
+    | SetTwoWeapons
+    | MakeAttack
+    | Adjust
+    | Correction
+    | SetRound
+    | EndEncounter
+)
+Command = SentCommand | SetRoster | PutCombatant

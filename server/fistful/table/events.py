@@ -1,0 +1,141 @@
+"""What happened, as it is stored in the log and in recordings. Fields are only ever added, with defaults."""
+
+from collections.abc import Callable
+from typing import Literal
+
+from fistful.rules import Modifier, Part, Rule
+from fistful.rules.rolling import Roll
+from fistful.table.commands import Command, Index, Seq, Visibility
+from fistful.table.state import Encounter, Figure, Health, Overrides, Settings, Sheet, Stored
+
+
+class Party(Stored, frozen=True):
+    """A combatant as it appeared at the time. Event number `version` holds the stats that it had."""
+
+    combatant: str
+    name: str
+    version: Seq
+    hidden: bool = False
+    owners: tuple[str, ...] = ()
+
+
+class Amendment(Stored, frozen=True):
+    """A correction to a row. `overtaken`: the sheet was edited since, so hit points did not move."""
+
+    kind: Literal["undo", "confirm", "set_damage", "retarget"]
+    by: str
+    before: int
+    after: int
+    old_target: Party | None = None
+    overtaken: bool = False
+
+
+class Row(Stored, frozen=True):
+    """One strike, or with no attacker, one adjustment.
+
+    `damage` is what was rolled, and `dealt` what the GM made of it. `landed` is the event at which the row
+    changed its target's hit points, which were then `health` of `max_hp`.
+    """
+
+    target: Party
+    attacker: Party | None = None
+    attack: str | None = None
+    effect: str | None = None
+    modifiers: tuple[Modifier, ...] = ()
+    rolls: tuple[Roll, ...] = ()
+    hits: int = 0
+    damage: int = 0
+    points: int = 0
+    healing: bool = False
+    dealt: int | None = None
+    status: Literal["applied", "held", "undone"] = "applied"
+    landed: Seq = 0
+    health: Health | None = None
+    max_hp: int = 0
+    amendments: tuple[Amendment, ...] = ()
+    # Wording, which replay does not compare. It is stored so that an old card never changes.
+    swings: tuple[tuple[Part, ...], ...] = ()
+    chance: float | None = None
+    advice: str | None = None
+
+    @property
+    def amount(self) -> int:
+        """The damage or healing as it now stands."""
+        return self.damage if self.dealt is None else self.dealt
+
+
+class Action(Stored, frozen=True):
+    """Whatever gets a card. `seq`, `id` and `user` are of the event that began it, also after a correction."""
+
+    seq: Seq
+    id: str
+    user: str
+    kind: Literal["attack", "adjust", "question", "rule"]
+    rows: tuple[Row, ...] = ()
+    visibility: Visibility = "public"
+    show_defense: bool = True
+    show_hit_points: bool = False
+    # Wording.
+    title: str = ""
+    notes: tuple[str, ...] = ()
+
+
+class Step(Stored, frozen=True, array_like=True):
+    """Row `row` that landed at event `at` moves hit points by `amount`. A later step replaces an earlier."""
+
+    at: Seq
+    row: Index
+    amount: int
+
+
+class Change(Stored, frozen=True):
+    """A link in a combatant's chain of hit point changes. With no steps, they were set outright."""
+
+    after: Health
+    before: Health | None = None
+    steps: tuple[Step, ...] = ()
+    max_hp: int = 0
+    previous: Seq = 0
+
+
+class SheetSeen(Stored, frozen=True):
+    """`dead` is the marker to set, when a hand edit took the creature to 0 or brought it back."""
+
+    combatant: str
+    sheet: Sheet
+    synced: Seq
+    dead: bool | None = None
+
+
+class Outcome(Stored, frozen=True):
+    """What an event changes. `apply` copies it into the world and works nothing out."""
+
+    rule: Rule | None = None
+    settings: Settings | None = None
+    names: dict[str, str] | None = None
+    figures: dict[str, Figure] = {}
+    removed: str | None = None
+    overrides: dict[str, Overrides] = {}
+    action: Action | None = None
+    changes: dict[str, Change] = {}
+    seen: SheetSeen | None = None
+    encounter: Encounter | None = None
+    ends_encounter: bool = False
+
+
+class Event(Stored, frozen=True):
+    """`id` is random, because numbers repeat after a restore. `at` is Unix time in milliseconds."""
+
+    seq: Seq
+    id: str
+    at: Seq
+    user: str
+    gm: bool
+    command: Command
+    rule: Rule
+    faces: tuple[int, ...]
+    outcome: Outcome
+
+
+# Looks up an earlier event by its number. State stays small because corrections read the log instead.
+Past = Callable[[int], Event]

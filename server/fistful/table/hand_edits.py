@@ -1,0 +1,77 @@
+"""What a change on a sheet means: one of our writes, or a person's edit, which wins."""
+
+from msgspec import DecodeError, Struct, json
+
+from fistful.table.commands import Seq
+from fistful.table.events import Action, Change, Outcome, Party, Row, SheetSeen
+from fistful.table.ledger import moved_since
+from fistful.table.state import Combatant, Health, Sheet
+from fistful.table.turn import Turn
+
+
+class Mark(Struct, frozen=True, array_like=True):
+    """The flag written beside hit points: they are `health` as of event `seq`, and were last right at `since`.
+
+    `nonce` differs for every write, so that the same values written twice are never taken for an edit.
+    """
+
+    combatant: str
+    event: str
+    seq: Seq
+    since: Seq
+    health: Health
+    nonce: str
+
+
+def reconcile(turn: Turn, combatant_id: str, sheet: Sheet, crossed: bool = False) -> Outcome | None:
+    """None when the sheet is as it was last reported."""
+    combatant = turn.world.combatant(combatant_id)
+    if sheet == combatant.sheet:
+        return None
+    if combatant.sheet is None:
+        return _sheet_wins(turn, combatant_id, sheet)
+    mark = _read_mark(sheet.mark, combatant_id)
+    expected, synced = combatant.sheet.health, combatant.synced
+    if mark and sheet.mark != combatant.sheet.mark:
+        if not 1 <= mark.seq <= turn.world.seq or turn.past(mark.seq).id != mark.event:
+            # The log was restored from a backup, and the sheet knows of later play.
+            return _sheet_wins(turn, combatant_id, sheet)
+        expected, synced = mark.health, mark.seq
+    if sheet.health in (None, expected):
+        # Our own write. If it came late, the combatant is now unwritten again.
+        return Outcome(seen=SheetSeen(combatant_id, sheet, synced))
+    if crossed and mark:
+        missed = moved_since(combatant_id, combatant, turn.past, mark.since)
+    else:
+        missed = 0 if expected == combatant.health else moved_since(combatant_id, combatant, turn.past, synced)
+    return _sheet_wins(turn, combatant_id, sheet, _question(turn, combatant_id, combatant, missed) if missed else None)
+
+
+def _read_mark(text: str | None, combatant_id: str) -> Mark | None:
+    """Owners can edit the flag, and copying a token copies it, so it may be anything or anyone's."""
+    try:
+        mark = json.decode(text or "", type=Mark)
+    except DecodeError:
+        return None
+    return mark if mark.combatant == combatant_id else None
+
+
+def _sheet_wins(turn: Turn, combatant_id: str, sheet: Sheet, question: Action | None = None) -> Outcome:
+    combatant, health = turn.world.combatants[combatant_id], sheet.health
+    if health is None:
+        return Outcome(seen=SheetSeen(combatant_id, sheet, turn.seq))
+    shown = (combatant.sheet.health if combatant.sheet else None) or combatant.health
+    dead = combatant.figure.dead_marker(health) if (shown.hp == 0) != (health.hp == 0) else None
+    seen = SheetSeen(combatant_id, sheet, turn.seq, dead)
+    return Outcome(seen=seen, changes={combatant_id: Change(health)}, action=question)
+
+
+def _question(turn: Turn, combatant_id: str, combatant: Combatant, missed: int) -> Action:
+    """Nobody can know whether the person allowed for what was pending, so the GM is asked."""
+    target = Party(combatant_id, combatant.figure.appearance().name, combatant.version)
+    row = Row(target, damage=abs(missed), healing=missed > 0, status="held")
+    note = (
+        f"Someone changed {target.name}'s hit points by hand, and their number stands. "
+        f"Apply the {abs(missed)} {'healing' if row.healing else 'damage'} that never reached the sheet?"
+    )
+    return turn.action("question", "Edited by hand", (row,), "blind", (note,))

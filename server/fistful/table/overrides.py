@@ -1,0 +1,69 @@
+"""What the GM sets over a sheet. It outlasts changes to the sheet."""
+
+from typing import Any
+
+from msgspec import ValidationError, convert, to_builtins
+from msgspec.structs import replace
+
+from fistful.errors import Refusal
+from fistful.rules import StatBlock
+from fistful.table.commands import SetOverrides, SetTwoWeapons
+from fistful.table.events import Outcome
+from fistful.table.state import Figure, Overrides, World
+from fistful.table.turn import Turn
+
+_OFF_HAND = {"shield": "two_weapons", "two_weapons": "shield"}
+
+
+def decide_overrides(turn: Turn, command: SetOverrides) -> Outcome:
+    family = turn.world.combatant(command.combatant).figure.family
+    key = family if family and command.scope == "actor" else command.combatant
+    if all(command.overrides.values.get(field) for field in _OFF_HAND):
+        raise Refusal("bad_stats", "There is only one off hand. Turn off either the shield or two weapons.")
+    return _set(turn.world, key, command.overrides)
+
+
+def decide_two_weapons(turn: Turn, command: SetTwoWeapons) -> Outcome:
+    turn.sender.must_own(turn.world, command.combatant)
+    figure = turn.world.combatant(command.combatant).figure
+    if command.two_weapons and figure.stats.shield:
+        name = figure.appearance().name
+        raise Refusal("bad_stats", f"{name} holds a shield. Unequip it on the sheet to fight with two weapons.")
+    own = turn.world.overrides.get(command.combatant, Overrides())
+    return _set(turn.world, command.combatant, replace(own, values=own.values | {"two_weapons": command.two_weapons}))
+
+
+def layers(overrides: dict[str, Overrides], combatant_id: str, figure: Figure) -> list[Overrides]:
+    """The actor's overrides, then the token's own, which win."""
+    keys = dict.fromkeys([figure.family or combatant_id, combatant_id])
+    return [overrides[key] for key in keys if key in overrides]
+
+
+def overridden(figure: Figure, stack: list[Overrides]) -> Figure:
+    if not stack:
+        return replace(figure, overridden=None, left_out=False)
+    fields: dict[str, Any] = to_builtins(figure.reading.stats)
+    attacks = {attack["name"].casefold(): attack for attack in fields.get("attacks", ())}
+    for layer in stack:
+        fields |= {other: False for field, other in _OFF_HAND.items() if layer.values.get(field)} | layer.values
+        for name, values in layer.added.items():
+            attacks[name.casefold()] = values | {"name": name}
+        for name, values in layer.attacks.items():
+            # A change to a weapon that was dropped waits until it is picked up again.
+            if attack := attacks.get(name.casefold()):
+                attack |= values | {"name": attack["name"]}
+    try:
+        stats = convert(fields | {"attacks": list(attacks.values())}, StatBlock)
+    except ValidationError as error:
+        raise Refusal("bad_stats", f"Those stats do not fit {figure.reading.stats.name}: {error}.") from None
+    return replace(figure, overridden=stats, left_out=any(layer.left_out for layer in stack))
+
+
+def _set(world: World, key: str, new: Overrides) -> Outcome:
+    overrides = world.overrides | {key: new}
+    figures = {
+        combatant_id: overridden(combatant.figure, layers(overrides, combatant_id, combatant.figure))
+        for combatant_id, combatant in world.combatants.items()
+        if key in (combatant_id, combatant.figure.family)
+    }
+    return Outcome(overrides={key: new}, figures=figures)

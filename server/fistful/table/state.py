@@ -1,0 +1,149 @@
+"""A world at one moment. Parts of it are stored in events, so fields are only ever added, with defaults."""
+
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct
+
+from fistful.errors import Refusal, quoted
+from fistful.rules import Rule, StatBlock
+from fistful.rules.registry import DEFAULT_VARIANT
+from fistful.rules.stats import MAX_HP, Name
+from fistful.sheets.reading import Reading
+
+MAX_COMBATANTS = 5_000
+
+Id = Annotated[str, Meta(min_length=1, max_length=200)]
+Points = Annotated[int, Meta(ge=-MAX_HP, le=MAX_HP)]
+
+
+class Stored(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """The base of whatever goes into the log."""
+
+
+class Health(Stored, frozen=True):
+    hp: Points
+    temp: Points = 0
+
+    @property
+    def total(self) -> int:
+        return self.hp + self.temp
+
+    def shifted(self, amount: int, maximum: int) -> "Health":
+        """After healing, or damage if negative. Temporary hit points go first."""
+        if amount >= 0:
+            return Health(max(self.hp, min(self.hp + amount, maximum)), self.temp)
+        return Health(max(min(self.hp, self.total + amount), 0), max(self.temp + amount, 0))
+
+
+class Sheet(Stored, frozen=True):
+    """The hit points that the scribe saw in Foundry, and the flag left by our latest write there."""
+
+    hp: Points | None
+    temp: Points = 0
+    mark: Annotated[str, Meta(max_length=1_000)] | None = None
+
+    @property
+    def health(self) -> Health | None:
+        return None if self.hp is None else Health(max(self.hp, 0), max(self.temp, 0))
+
+
+class Token(Stored, frozen=True):
+    """`name` is the one that players see, which a disguise makes differ from the actor's."""
+
+    name: Name
+    hidden: bool = False
+
+
+class Overrides(Stored, frozen=True):
+    """What the GM set over a sheet. `attacks` changes those that a creature has; `added` gives it more."""
+
+    values: Annotated[dict[str, Any], Meta(max_length=50)] = {}
+    attacks: Annotated[dict[Name, dict[str, Any]], Meta(max_length=50)] = {}
+    added: Annotated[dict[Name, dict[str, Any]], Meta(max_length=50)] = {}
+    left_out: bool = False
+
+
+class Figure(Stored, frozen=True):
+    """All of a combatant but its hit points. `family` is the actor that its tokens were made from."""
+
+    reading: Reading
+    owners: tuple[str, ...] = ()
+    hidden: bool = False
+    tokens: dict[str, Token] = {}
+    family: str | None = None
+    overridden: StatBlock | None = None
+    left_out: bool = False
+
+    @property
+    def stats(self) -> StatBlock:
+        return self.overridden or self.reading.stats
+
+    def dead_marker(self, health: Health) -> bool | None:
+        """None for a player character, whose fate at 0 is the table's business."""
+        return None if self.reading.character or self.left_out else health.hp == 0
+
+    def appearance(self, token_id: str | None = None) -> Token:
+        """How players see the named token, or with none named, the most visible one."""
+        token = self.tokens.get(token_id or "") or min(self.tokens.values(), key=lambda it: it.hidden, default=None)
+        if token is None:
+            return Token(self.stats.name, self.hidden)
+        return Token(token.name, token.hidden or self.hidden)
+
+
+class Combatant(Stored, frozen=True):
+    """The numbers are of events: the latest to set `figure`, to change `health`, and to reach the sheet."""
+
+    figure: Figure
+    version: int
+    health: Health
+    last_change: int = 0
+    sheet: Sheet | None = None
+    synced: int = 0
+
+    @property
+    def unwritten(self) -> bool:
+        """Whether the sheet in Foundry lags behind."""
+        if self.sheet is None or self.sheet.health == self.health:
+            return False
+        return self.sheet.hp is not None or self.last_change > self.synced
+
+
+class Settings(Stored, frozen=True, omit_defaults=False):
+    confirm_damage: bool = False
+    show_defense: bool = True
+    show_hit_points: bool = False
+    paused: bool = False
+    # Where a game system that has no reader keeps hit points.
+    hp_path: Annotated[str, Meta(max_length=200, pattern=r"^(system(\.[\w-]+)+)?\Z")] = ""
+
+
+class Encounter(Stored, frozen=True):
+    id: str
+    round: int
+    name: str = ""
+
+
+class World(Stored, frozen=True):
+    seq: int = 0
+    rule: Rule = Rule(DEFAULT_VARIANT)
+    settings: Settings = Settings()
+    names: dict[str, str] = {}
+    combatants: dict[str, Combatant] = {}
+    # By the id of a combatant or of a family.
+    overrides: dict[str, Overrides] = {}
+    # From a corrected action to the event that holds its latest standing.
+    corrected: dict[int, int] = {}
+    encounter: Encounter | None = None
+
+    def combatant(self, combatant_id: str) -> Combatant:
+        found = self.combatants.get(combatant_id)
+        if found is None:
+            raise unknown_combatant(combatant_id)
+        return found
+
+
+def unknown_combatant(combatant_id: str) -> Refusal:
+    return Refusal(
+        "unknown_combatant",
+        f"Fistful does not know the combatant {quoted(combatant_id)}. A GM must be connected to send it first.",
+    )

@@ -1,0 +1,82 @@
+"""Deciding an attack: every strike is checked before any is rolled."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from fistful.dice import Dice
+from fistful.errors import Refusal
+from fistful.rules import Rule, Strike, advice, find_variant, hit_chance, resolve
+from fistful.rules.rolling import Roll
+from fistful.table.commands import MakeAttack, StrikeOrder
+from fistful.table.events import Outcome, Party, Row
+from fistful.table.ledger import land
+from fistful.table.turn import Turn
+
+MAX_SWINGS_IN_ACTION = 200
+
+
+class Aimed(Struct, frozen=True):
+    attacker: Party
+    target: Party
+    strike: Strike
+
+
+def decide_attack(turn: Turn, command: MakeAttack) -> Outcome:
+    world = turn.world
+    if world.settings.paused:
+        raise Refusal("paused", "Fistful is paused in this world. The GM can resume it in Fistful's settings.")
+    aimed: list[Aimed] = []
+    swings = 0
+    for index, order in enumerate(command.strikes):
+        try:
+            for one in _aim(turn, order):
+                swings += len(world.rule.swings(one.strike))
+                aimed.append(one)
+        except Refusal as refusal:
+            place = f"Strike {index + 1} of {len(command.strikes)}: " if len(command.strikes) > 1 else ""
+            raise Refusal(refusal.code, place + refusal.message, strike=index) from None
+        if swings > MAX_SWINGS_IN_ACTION:
+            raise Refusal("over_limit", f"One action makes at most {MAX_SWINGS_IN_ACTION} swings. Split the group.")
+    rolled = [roll_row(world.rule, one, turn.dice) for one in aimed]
+    if world.settings.confirm_damage:
+        rolled = [replace(row, status="held") if row.damage else row for row in rolled]
+    rows, changes = land(turn, rolled)
+    return Outcome(action=turn.action("attack", world.rule.title, rows, command.visibility), changes=changes)
+
+
+def roll_row(rule: Rule, aimed: Aimed, dice: Dice, kept: Sequence[Roll] = ()) -> Row:
+    strike = aimed.strike
+    result = resolve(rule, strike, dice, kept)
+    chance = hit_chance(rule, strike)
+    return Row(
+        target=aimed.target,
+        attacker=aimed.attacker,
+        attack=strike.attack.name,
+        effect=strike.attack.effect if find_variant(rule.variant).effects else None,
+        modifiers=strike.modifiers,
+        rolls=result.rolls,
+        hits=result.hits,
+        damage=result.damage,
+        points=result.points,
+        swings=result.swings,
+        chance=float(chance),
+        advice=advice(strike, chance),
+    )
+
+
+def _aim(turn: Turn, order: StrikeOrder) -> list[Aimed]:
+    turn.sender.must_own(turn.world, order.attacker)
+    attacker, attacker_stats = turn.party(order.attacker, order.attacker_token)
+    target, target_stats = turn.party(order.target, order.target_token)
+    if not turn.sender.gm and turn.world.combatants[order.attacker].health.hp == 0:
+        raise Refusal("down", f"{attacker.name} is down at 0 hit points. Only the GM can strike with them.")
+    if order.effect and not find_variant(turn.world.rule.variant).effects:
+        raise Refusal("no_effects", f"{turn.world.rule.title} has no effects. Strike for damage instead.")
+    attacks = attacker_stats.routine(order.attack) if order.routine else (attacker_stats.attack(order.attack),)
+    if order.effect is not None:
+        attacks = tuple(replace(attack, effect=order.effect or None) for attack in attacks)
+    return [
+        Aimed(attacker, target, Strike(attacker_stats, attack, target_stats, order.modifiers)) for attack in attacks
+    ]
