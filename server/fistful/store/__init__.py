@@ -1,0 +1,1 @@
+"""The SQLite log with its snapshots and credentials, and recordings."""

@@ -1,0 +1,103 @@
+"""The SQLite file. Any thread may use it, and so may a command line while the server runs."""
+
+import sqlite3
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Self
+
+from fistful.errors import Refusal
+from fistful.store.schema import migrate
+
+FILE_NAME = "fistful.db"
+
+Statement = tuple[str, tuple[object, ...]]
+
+# An import holds the write lock for as long as its rows take to insert.
+_WAIT_FOR_LOCK_SECONDS = 20
+
+
+class Database:
+    def __init__(self, folder: Path) -> None:
+        self.path = folder / FILE_NAME
+        self._local = threading.local()
+        self._connections: list[sqlite3.Connection] = []
+        try:
+            with explained(self.path):
+                folder.mkdir(parents=True, exist_ok=True)
+                migrate(self.connection, self.path)
+                self.connection.execute("PRAGMA journal_mode = WAL")
+        except Refusal:
+            self.close()
+            raise
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def connection(self) -> sqlite3.Connection:
+        """This thread's own."""
+        connection: sqlite3.Connection | None = getattr(self._local, "connection", None)
+        if connection is None:
+            connection = sqlite3.connect(
+                self.path, _WAIT_FOR_LOCK_SECONDS, isolation_level=None, check_same_thread=False
+            )
+            self._connections.append(connection)
+            connection.execute("PRAGMA synchronous = FULL")
+            # Without this, macOS reports a sync before the drive has done it.
+            connection.execute("PRAGMA fullfsync = ON")
+            self._local.connection = connection
+        return connection
+
+    def read(self, sql: str, *values: object) -> list[Any]:
+        try:
+            return self.connection.execute(sql, values).fetchall()
+        except sqlite3.Error as error:
+            raise _explain(self.path, error) from error
+
+    def write(self, statements: Iterable[Statement]) -> None:
+        """All of them, on disk, or none."""
+        with explained(self.path), self.connection as connection:
+            connection.execute("BEGIN IMMEDIATE")
+            for sql, values in statements:
+                connection.execute(sql, values)
+
+    def close(self) -> None:
+        for connection in self._connections:
+            connection.close()
+
+
+def check_whole(connection: sqlite3.Connection, path: Path) -> None:
+    """Read every page, so that damage is found before play and not during it."""
+    with explained(path):
+        (verdict,) = connection.execute("PRAGMA quick_check(1)").fetchone()
+    if verdict != "ok":
+        raise damaged(path, " ".join(verdict.split()))
+
+
+def damaged(path: Path, detail: object) -> Refusal:
+    return Refusal(
+        "damaged_database",
+        f"{path} is damaged ({detail}), and was left as it is. Bring back a backup with `fistful restore FILE`.",
+    )
+
+
+@contextmanager
+def explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (sqlite3.Error, OSError) as error:
+        raise _explain(path, error) from error
+
+
+def _explain(path: Path, error: sqlite3.Error | OSError) -> Refusal:
+    if getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+        return damaged(path, error)
+    return Refusal(
+        "storage_failed",
+        f"Could not use {path} ({error}), so nothing changed. Check its disk space and permissions, then try again.",
+    )

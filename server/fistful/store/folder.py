@@ -1,0 +1,78 @@
+"""The data folder as a whole: one server at a time, backup and restore."""
+
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from fistful.errors import Refusal
+from fistful.store.database import FILE_NAME, Database, check_whole, explained
+from fistful.store.schema import stored_version
+
+
+@contextmanager
+def sole_use(folder: Path) -> Iterator[None]:
+    """The operating system frees the lock however its holder ends, so a crash leaves nothing to clear up."""
+    lock = FileLock(folder / "server.lock", blocking=False)
+    with explained(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        try:
+            lock.acquire()
+        except Timeout:
+            raise Refusal(
+                "folder_in_use", f"A Fistful server is already running on {folder}. Stop it, or choose another --data."
+            ) from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def back_up(database: Database, target: Path) -> None:
+    """A whole copy as of one moment, also while people play."""
+    if target.exists():
+        raise Refusal("file_exists", f"{target} already exists, and a backup never overwrites. Choose a new name.")
+    with _draft(database.connection, target) as draft:
+        draft.rename(target)
+
+
+def restore(backup: Path, folder: Path) -> Path | None:
+    """Put a backup in place. Returns the folder to which the old database was moved, if there was one."""
+    if not backup.is_file():
+        raise Refusal("unreadable_file", f"There is no file {backup}. Give one that `fistful backup` made.")
+    target, aside = folder / FILE_NAME, folder / time.strftime("replaced-%Y%m%d-%H%M%S")
+    with sole_use(folder), explained(backup), closing(sqlite3.connect(backup)) as source:
+        if not stored_version(source, backup):
+            raise Refusal("foreign_database", f"{backup} is empty. Give a file that `fistful backup` made.")
+        check_whole(source, backup)
+        with _draft(source, target) as draft:
+            source.close()
+            # The -wal and -shm files go too: left behind, they would be applied to the restored database.
+            old = [path for suffix in ("", "-wal", "-shm") if (path := folder / (FILE_NAME + suffix)).exists()]
+            while aside.exists():
+                aside = aside.with_name(aside.name + "+")
+            for path in old:
+                aside.mkdir(exist_ok=True)
+                path.rename(aside / path.name)
+            draft.rename(target)
+    return aside if old else None
+
+
+@contextmanager
+def _draft(source: sqlite3.Connection, target: Path) -> Iterator[Path]:
+    """A checked copy beside `target`, to be renamed, so that half a copy never has the real name."""
+    draft = target.with_name(target.name + ".partial")
+    with explained(target):
+        draft.unlink(missing_ok=True)
+        try:
+            with closing(sqlite3.connect(draft)) as copy:
+                source.backup(copy)
+                # One file, which can be copied about without companions.
+                copy.execute("PRAGMA journal_mode = DELETE")
+                check_whole(copy, target)
+            yield draft
+        finally:
+            draft.unlink(missing_ok=True)

@@ -1,0 +1,81 @@
+"""One world's events, and the snapshot that lets it open quickly."""
+
+from collections.abc import Iterator
+
+from msgspec import DecodeError, json
+
+from fistful import __version__
+from fistful.errors import Refusal
+from fistful.store.database import Database, Statement, damaged
+from fistful.table.apply import apply
+from fistful.table.events import Event
+from fistful.table.state import World
+
+SNAPSHOT_EVERY = 1_000
+_PAGE = 500
+
+_EVENT = json.Decoder(Event)
+
+
+class Log:
+    def __init__(self, database: Database, world_id: str) -> None:
+        self._database = database
+        self._world_id = world_id
+
+    def event(self, seq: int) -> Event:
+        found = self._select("seq = ?", seq)
+        if not found:
+            raise damaged(self._database.path, f"event {seq} is missing")
+        return found[0]
+
+    def answer_to(self, user: str, command_id: str) -> Event | None:
+        """The event that this command already made, if it was sent before."""
+        return next(iter(self._select("user = ? AND command_id = ?", user, command_id)), None)
+
+    def page(self, after: int, through: int, limit: int = _PAGE) -> list[Event]:
+        return self._select("seq > ? AND seq <= ? ORDER BY seq LIMIT ?", after, through, limit)
+
+    def cards(self, after: int, through: int, limit: int, user: str | None = None) -> list[Event]:
+        """The next events that have a card: everyone's, or one user's."""
+        where = "seq > ? AND seq <= ? AND has_card AND coalesce(? = user, 1) ORDER BY seq LIMIT ?"
+        return self._select(where, after, through, user, limit)
+
+    def events(self, after: int = 0, through: int | None = None) -> Iterator[Event]:
+        through = self.last_seq() if through is None else through
+        while page := self.page(after, through):
+            yield from page
+            after = page[-1].seq
+
+    def last_seq(self) -> int:
+        return int(self._database.read("SELECT max(seq) FROM events WHERE world = ?", self._world_id)[0][0] or 0)
+
+    def open(self) -> World:
+        """The world as its last event left it."""
+        world = self._snapshot()
+        for event in self.events(world.seq):
+            world = apply(world, event)
+        return world
+
+    def appending(self, event: Event) -> Statement:
+        row = event.seq, event.user, event.command.id, event.outcome.action is not None, json.encode(event)
+        return "INSERT INTO events VALUES (?, ?, ?, ?, ?, ?)", (self._world_id, *row)
+
+    def snapshotting(self, world: World) -> Statement:
+        return "REPLACE INTO snapshots VALUES (?, ?, ?)", (self._world_id, __version__, json.encode(world))
+
+    def _snapshot(self) -> World:
+        """Only a cache: one from another version, or an unreadable one, costs a slower start and no more."""
+        rows = self._database.read(
+            "SELECT body FROM snapshots WHERE world = ? AND made_by = ?", self._world_id, __version__
+        )
+        try:
+            return json.decode(rows[0][0], type=World) if rows else World()
+        except (DecodeError, UnicodeDecodeError, Refusal):
+            return World()
+
+    def _select(self, where: str, *values: object) -> list[Event]:
+        rows = self._database.read(f"SELECT body FROM events WHERE world = ? AND {where}", self._world_id, *values)
+        try:
+            return [_EVENT.decode(body) for (body,) in rows]
+        except (DecodeError, UnicodeDecodeError) as error:
+            raise damaged(self._database.path, f"an event is unreadable: {error}") from error
