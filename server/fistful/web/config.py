@@ -1,0 +1,39 @@
+"""How a server is set up. This module is light, so that the command line can import it for its defaults."""
+
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from msgspec import Struct
+
+from fistful.errors import Refusal, quoted
+
+PROTOCOL = 1
+DEFAULT_PORT = 30100
+DEFAULT_COMMAND_RATE = 200
+
+
+class Config(Struct, frozen=True):
+    """`public_url` is the address that browsers use when a proxy stands in front."""
+
+    data: Path
+    host: str = "127.0.0.1"
+    port: int = DEFAULT_PORT
+    public_url: str | None = None
+    command_rate: int = DEFAULT_COMMAND_RATE
+
+    @property
+    def prefix(self) -> str:
+        return urlsplit(self.public_url or "").path
+
+
+def read_address(typed: str) -> str:
+    """An http or https address with no slash at its end. With no scheme given, it is http."""
+    text = typed.strip()
+    try:
+        parts = urlsplit(text if "://" in text else f"http://{text}")
+        valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and " " not in text
+    except ValueError:
+        valid = False
+    if not valid:
+        raise Refusal("bad_address", f"{quoted(typed)} is not an address. Write it as in https://example.org/fistful.")
+    return f"{parts.scheme}://{parts.netloc}{parts.path.removesuffix('/module/module.json').rstrip('/')}"

@@ -1,0 +1,75 @@
+"""What every HTTP route shares: bounded bodies, coded errors and headers."""
+
+import asyncio
+from typing import TypeVar
+
+from aiohttp import web
+from aiohttp.typedefs import Handler
+from msgspec import DecodeError, json
+
+from fistful.errors import Refusal
+from fistful.web.messages import checked, refusal_for
+
+_T = TypeVar("_T")
+
+_UPLOAD_SECONDS = 60
+_STATUSES = {
+    "wrong_code": 403,
+    "new_world_only": 403,
+    "other_world_only": 403,
+    "copied_world": 403,
+    "unknown_world": 404,
+    "too_large": 413,
+    "too_fast": 429,
+    "server_error": 500,
+    "busy": 503,
+    "storage_failed": 503,
+    "damaged_database": 503,
+}
+
+
+def json_response(value: object, status: int = 200) -> web.Response:
+    return web.Response(body=json.encode(value), status=status, content_type="application/json")
+
+
+async def body(request: web.Request, limit: int) -> bytes:
+    try:
+        if (request.content_length or 0) > limit:
+            raise web.HTTPRequestEntityTooLarge(limit, request.content_length or 0)
+        async with asyncio.timeout(_UPLOAD_SECONDS):
+            return await request.clone(client_max_size=limit + 1).read()
+    except web.HTTPRequestEntityTooLarge:
+        raise Refusal("too_large", f"The request is over the limit of {limit:,} bytes. Send less.") from None
+    except (TimeoutError, ConnectionError, web.RequestPayloadError):
+        raise Refusal("bad_request", "The request did not arrive whole. Send it again.") from None
+
+
+async def json_body(request: web.Request, kind: type[_T], limit: int) -> _T:
+    try:
+        payload = json.decode(await body(request, limit))
+    except (DecodeError, RecursionError, UnicodeError):
+        raise Refusal("bad_request", "The request's body must be one object of well-formed JSON.") from None
+    return checked(payload, kind, "request")
+
+
+@web.middleware
+async def coded_errors(request: web.Request, handler: Handler) -> web.StreamResponse:
+    try:
+        return await handler(request)
+    except web.HTTPException:
+        raise
+    except Exception as error:
+        refusal = refusal_for(error)
+        return json_response({"ok": False, "error": refusal.to_json()}, _STATUSES.get(refusal.code, 400))
+
+
+async def add_headers(request: web.Request, response: web.StreamResponse) -> None:
+    # Foundry's page calls from another origin. No route trusts a cookie, so any origin may.
+    response.headers.setdefault("Access-Control-Allow-Origin", "*")
+    response.headers.setdefault("X-Content-Type-Options", "nosniff")
+    response.headers.setdefault("Cache-Control", "no-cache")
+
+
+async def preflight(request: web.Request) -> web.Response:
+    allowed = {"Access-Control-Allow-Headers": "Content-Type", "Access-Control-Allow-Private-Network": "true"}
+    return web.Response(status=204, headers=allowed)

@@ -1,0 +1,43 @@
+"""Checking what a client sent, and wording what went wrong."""
+
+import logging
+from collections.abc import Mapping
+from typing import TypeVar
+
+from msgspec import ValidationError, convert
+
+from fistful.errors import Refusal, quoted, suggest
+from fistful.web.logs import log
+
+_T = TypeVar("_T")
+
+
+def type_of(payload: object, known: Mapping[str, object], what: str) -> str:
+    name = payload.get("type") if isinstance(payload, dict) else None
+    if not isinstance(name, str):
+        raise Refusal("bad_request", f'A {what} is one object with a "type". Choose from: {", ".join(known)}.')
+    if name not in known:
+        raise Refusal(f"unknown_{what}", f"There is no {what} {quoted(name)}. {suggest(name, known)}")
+    return name
+
+
+def checked(payload: object, kind: type[_T], what: str) -> _T:
+    try:
+        return convert(payload, kind)
+    except ValidationError as error:
+        raise Refusal("bad_request", f"Malformed {what}: {str(error)[:300]}. See docs/protocol.md.") from None
+
+
+def refusal_for(error: Exception) -> Refusal:
+    """What a client may be told of any failure. Call it while handling the error."""
+    if not isinstance(error, Refusal):
+        log("unexpected error", logging.ERROR)
+        return Refusal("server_error", "The server hit a fault of its own. Please report it, with the server's log.")
+    if error.code in ("storage_failed", "damaged_database"):
+        # The message holds a path on the server, which is the host's business.
+        log("storage failed", logging.WARNING, reason=error.message)
+        return Refusal(
+            error.code,
+            "The server could not use its database, so nothing changed. Its host should check the disk and the log.",
+        )
+    return error

@@ -1,0 +1,107 @@
+"""Putting the server together, starting it and stopping it."""
+
+import asyncio
+import errno
+import signal
+import sys
+from collections.abc import AsyncIterator, Callable
+from contextlib import AsyncExitStack, asynccontextmanager
+
+from aiohttp import web
+
+from fistful import __version__
+from fistful.dice import Dice, SystemDice
+from fistful.errors import Refusal
+from fistful.store.committer import Committer
+from fistful.store.database import Database, check_whole
+from fistful.store.folder import sole_use
+from fistful.web.config import PROTOCOL, Config
+from fistful.web.http import add_headers, coded_errors, json_response, preflight
+from fistful.web.lab_routes import close_lab, lab_routes
+from fistful.web.logs import log, start_logging
+from fistful.web.module_files import module_routes
+from fistful.web.pairing import Pairing
+from fistful.web.sockets import Sockets
+
+
+def serve(config: Config, on_ready: Callable[[Database, int], None]) -> None:
+    """Run until Ctrl+C or SIGTERM. `on_ready` gets the database and the port."""
+
+    async def run() -> None:
+        stop, loop = asyncio.Event(), asyncio.get_running_loop()
+        for number in (signal.SIGINT, signal.SIGTERM):
+            # Not loop.add_signal_handler, which Windows lacks.
+            signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+        async with running(config, SystemDice()) as (database, port):
+            on_ready(database, port)
+            await stop.wait()
+        log("stopped")
+
+    start_logging()
+    if sys.platform == "win32":
+        asyncio.run(run())
+    else:
+        import uvloop
+
+        uvloop.run(run())
+
+
+@asynccontextmanager
+async def running(config: Config, dice: Dice) -> AsyncIterator[tuple[Database, int]]:
+    """A listening server, with its database and its port."""
+    async with AsyncExitStack() as stack:
+        stack.enter_context(sole_use(config.data))
+        database = stack.enter_context(Database(config.data))
+        check_whole(database.connection, database.path)
+        committer = Committer(database)
+        stack.callback(committer.close)
+        sockets = Sockets(database, committer, dice, config.command_rate)
+        app = build_app(config, sockets, Pairing(database, committer))
+        runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.3)
+        await runner.setup()
+        stack.push_async_callback(runner.cleanup)
+        stack.push_async_callback(close_lab)
+        stack.push_async_callback(sockets.close)
+        site = await _listen(runner, config)
+        stack.push_async_callback(site.stop)
+        yield database, runner.addresses[0][1]
+
+
+def build_app(config: Config, sockets: Sockets, pairing: Pairing) -> web.Application:
+    app = web.Application(middlewares=[coded_errors])
+    app.on_response_prepare.append(add_headers)
+    routes = [
+        web.get("/healthz", _health),
+        web.post("/pair", pairing.handle),
+        web.options("/pair", preflight),
+        *module_routes(config.public_url),
+        *lab_routes(),
+    ]
+    # Some proxies strip the prefix and some pass it on, so every route answers both ways.
+    for prefix in dict.fromkeys([config.prefix, ""]):
+        app.add_routes([web.route(route.method, prefix + route.path, route.handler) for route in routes])
+        sockets.wire.attach(app, f"{prefix}/socket.io")
+    if config.prefix:
+        app.router.add_get(config.prefix, _add_slash)
+    return app
+
+
+async def _health(request: web.Request) -> web.Response:
+    return json_response({"ok": True, "name": "fistful", "version": __version__, "protocol": PROTOCOL})
+
+
+async def _add_slash(request: web.Request) -> web.Response:
+    raise web.HTTPPermanentRedirect(f"{request.path}/")
+
+
+async def _listen(runner: web.AppRunner, config: Config) -> web.TCPSite:
+    site = web.TCPSite(runner, config.host, config.port, backlog=1_024)
+    try:
+        await site.start()
+    except (OSError, UnicodeError) as error:
+        if getattr(error, "errno", None) == errno.EADDRINUSE:
+            fix = "Another program has it, perhaps Fistful itself. Stop that, or choose another --port."
+        else:
+            fix = f"{error}. Use --host 127.0.0.1 or 0.0.0.0, and a --port above 1024."
+        raise Refusal("cannot_listen", f"Cannot listen on {config.host}, port {config.port}. {fix}") from None
+    return site

@@ -1,0 +1,39 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support.client import Clients
+from tests.support.server import Server
+
+# Seeded and quick by default. scripts/fuzz.py asks for the long profile.
+_SHARED = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
+settings.register_profile("quick", derandomize=True, max_examples=60, **_SHARED)
+settings.register_profile("long", derandomize=False, max_examples=int(os.environ.get("FUZZ_EXAMPLES", 3000)), **_SHARED)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def shared_server(tmp_path_factory):
+    """Worlds share nothing, so tests that leave the process alone can all use one."""
+    with Server(tmp_path_factory.mktemp("shared")) as server:
+        yield server
+
+
+@pytest.fixture
+def server(tmp_path):
+    """A server of the test's own, to kill or restart."""
+    with Server(tmp_path) as server:
+        yield server
+
+
+@pytest.fixture
+async def clients():
+    async with Clients() as clients:
+        yield clients
+
+
+@pytest.fixture
+async def table(shared_server, clients):
+    """A new world with a GM, the players ann (who owns bob) and ben, and a goblin."""
+    return await clients.table(shared_server)

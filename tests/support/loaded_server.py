@@ -1,0 +1,25 @@
+"""`fistful serve` with loaded dice: faces written to the file named first are rolled before any real ones.
+
+The product has no such switch, so that nobody can load the dice of a real game.
+"""
+
+import sys
+from pathlib import Path
+
+from fistful.cli.main import main
+from fistful.dice import SystemDice
+from fistful.web import server
+
+
+class LoadedDice(SystemDice):
+    def roll(self, count, sides, purpose):
+        loaded = [int(face) for face in FACES.read_text().split()] if FACES.exists() else []
+        if loaded:
+            FACES.write_text(" ".join(map(str, loaded[count:])))
+        return (*loaded[:count], *super().roll(max(count - len(loaded), 0), sides, purpose))
+
+
+if __name__ == "__main__":
+    FACES = Path(sys.argv.pop(1))
+    server.SystemDice = LoadedDice
+    main()
