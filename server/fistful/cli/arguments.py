@@ -1,0 +1,64 @@
+"""Arguments that several commands share, and the loading of what they name."""
+
+from pathlib import Path
+from typing import Annotated
+
+from platformdirs import user_data_path
+from typer import Argument, Option
+
+from fistful.errors import Refusal, quoted
+from fistful.rules import Rule, make_rule
+from fistful.rules.registry import DEFAULT_VARIANT
+from fistful.sheets import Creature, read_creature, read_rule, sample, sample_names
+
+MAX_FILE_BYTES = 500_000_000
+DEFAULT_DATA = user_data_path("fistful", appauthor=False)
+
+CREATURE_HELP = "A stat file (TOML or JSON), an actor exported from Foundry, or a sample such as bob."
+
+AsJson = Annotated[bool, Option("--json", help="Print one JSON value and nothing else.")]
+Data = Annotated[
+    Path, Option(envvar="FISTFUL_DATA", metavar="DIR", show_default="your data folder", help="Where worlds are kept.")
+]
+CreatureName = Annotated[str, Argument(help=CREATURE_HELP, show_default=False)]
+VariantId = Annotated[str | None, Option("--variant", metavar="ID", help="One that `fistful variants` lists.")]
+Changes = Annotated[list[str] | None, Option("--set", metavar="OPTION=VALUE", help="Change an option. Repeatable.")]
+RuleFile = Annotated[Path | None, Option("--rule", metavar="FILE", help="A house rule saved as TOML.")]
+
+
+def read_file(path: Path) -> bytes:
+    try:
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise Refusal("over_limit", f"{path} is over the limit of {MAX_FILE_BYTES // 10**6} MB.")
+        return path.read_bytes()
+    except OSError as error:
+        raise Refusal("unreadable_file", f"Cannot read {path}: {error.strerror}. Check the name.") from None
+
+
+def load_creature(name: str) -> Creature:
+    """A file of that name wins over a sample."""
+    try:
+        exists = Path(name).exists() and not Path(name).is_dir()
+    except OSError:
+        exists = False
+    if exists:
+        return read_creature(read_file(Path(name)), name)
+    if name.strip().lower() not in sample_names():
+        samples = ", ".join(sample_names())
+        raise Refusal("unknown_creature", f"{quoted(name)} is neither a file nor a sample. The samples are: {samples}.")
+    return sample(name)
+
+
+def load_rule(variant: str | None, changes: list[str] | None, file: Path | None) -> Rule | None:
+    """None if no rule was asked for."""
+    if variant is not None and file:
+        raise Refusal("bad_rule", "Give either --variant or --rule, and not both.")
+    if variant is None and not (changes or file):
+        return None
+    rule = read_rule(read_file(file), str(file)) if file else make_rule(DEFAULT_VARIANT if variant is None else variant)
+    for change in changes or ():
+        option, equals, value = change.partition("=")
+        if not equals:
+            raise Refusal("bad_option", f"--set {quoted(change)} has no value. Write it as in --set ties=attacker.")
+        rule = rule.changed({option: value})
+    return rule

@@ -1,0 +1,47 @@
+"""A strike's card, drawn in the terminal from the same parts as in Foundry."""
+
+from collections.abc import Iterable
+
+from rich.panel import Panel
+from rich.text import Text
+
+from fistful.cli.output import console, safe, table
+from fistful.rules import DiceRow, Die, Part, Rule, Strike, StrikeResult, Term, Verdict, find_variant
+
+_STYLES = {"plain": "", "dead": "dim", "success": "green", "raised": "cyan", "natural": "bold green"}
+
+
+def draw_card(rule: Rule, strike: Strike, result: StrikeResult) -> None:
+    lines = table("", "")
+    for number, parts in enumerate(result.swings, 1):
+        if len(result.swings) > 1:
+            lines.add_row(safe(f"Swing {number}", "underline"))
+        for part in parts:
+            lines.add_row(*_part(part))
+            if not isinstance(part, Verdict) and part.note:
+                lines.add_row("", safe(part.note, "dim"))
+        lines.add_row()
+    effect = strike.attack.effect if find_variant(rule.variant).effects else None
+    done = f"{result.points} points of {effect}" if effect else f"{result.damage} damage"
+    lines.add_row(safe("Result", "bold"), safe(done if result.hits else "miss", "bold"))
+    title = safe(f"{strike.attacker.name} attacks {strike.target.name}: {strike.attack.name}", "bold")
+    console.print(Panel(lines, title=title, subtitle=safe(rule.title), expand=False))
+
+
+def _part(part: Part) -> tuple[Text, Text]:
+    if isinstance(part, Verdict):
+        return safe("Hit", "bold green") if part.hit else safe("Miss", "bold red"), safe(part.reason)
+    if isinstance(part, DiceRow):
+        dice = Text(" ").join(map(_die, part.dice))
+        return safe(part.label), dice + safe(f"{_terms(part.terms)} = {part.total} {part.unit}".rstrip())
+    terms = _terms(part.terms).removeprefix(" + ").strip()
+    return safe(part.label), safe(f"{terms} = {part.total}")
+
+
+def _die(die: Die) -> Text:
+    counts = "" if die.counts is None else f"→{die.counts}"
+    return safe(f"[{f'{die.face}{counts} {die.caption}'.strip()}]", _STYLES[die.mark])
+
+
+def _terms(terms: Iterable[Term]) -> str:
+    return "".join(f" {'-' if term.value < 0 else '+'} {abs(term.value)} {term.label}".rstrip() for term in terms)

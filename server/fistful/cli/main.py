@@ -1,0 +1,76 @@
+"""The `fistful` command: its parts, and its exit statuses."""
+
+import io
+import sys
+from collections.abc import Callable
+from typing import Annotated
+
+from typer import Exit, Option, Typer
+
+from fistful import __version__
+from fistful.cli.attack import attack
+from fistful.cli.lab import LAB_COMMANDS
+from fistful.cli.odds import odds
+from fistful.cli.output import complain
+from fistful.cli.recordings import export, import_, replay
+from fistful.cli.serve import serve
+from fistful.cli.stats import stats
+from fistful.cli.variants import variants
+from fistful.cli.worlds import backup, pair, restore, worlds
+from fistful.errors import Refusal
+
+app = Typer(name="fistful", no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+_COMMANDS: tuple[Callable[..., None], ...] = (
+    serve,
+    pair,
+    worlds,
+    variants,
+    stats,
+    attack,
+    odds,
+    *LAB_COMMANDS,
+    export,
+    import_,
+    replay,
+    backup,
+    restore,
+)
+for command in _COMMANDS:
+    app.command(command.__name__.rstrip("_"))(command)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"fistful {__version__}")
+        raise Exit
+
+
+@app.callback()
+def _fistful(
+    version: Annotated[
+        bool, Option("--version", callback=_print_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Combat house rules for Foundry VTT, with exact odds.
+
+    \b
+    Examples:
+      fistful serve               start the server for game night
+      fistful attack goblin bob   roll one strike
+      fistful odds bob horse      see its odds under every variant
+
+    Exit status: 0 done, 1 a check found a difference, 2 bad input.
+    """
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # A Windows code page has no arrow, and that is no reason to fail.
+            stream.reconfigure(errors="replace")
+    try:
+        app(prog_name="fistful")
+    except Refusal as refusal:
+        complain(f"Error: {refusal.message}")
+        sys.exit(2)

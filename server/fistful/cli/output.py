@@ -1,0 +1,41 @@
+"""Writing to the terminal. Users' text stays text: no markup, and no control characters."""
+
+import sys
+import unicodedata
+from fractions import Fraction
+
+from msgspec import json
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+console = Console(markup=False, highlight=False, emoji=False)
+
+
+def safe(value: object, style: str = "") -> Text:
+    return Text("".join("?" if unicodedata.category(c) in ("Cc", "Cs") else c for c in str(value)), style)
+
+
+def say(value: object = "", style: str = "") -> None:
+    """One line, never broken, so that addresses and commands in it can be copied."""
+    console.print(safe(value, style), soft_wrap=True)
+
+
+def complain(message: str) -> None:
+    print("\n".join(safe(line).plain for line in message.split("\n")), file=sys.stderr)
+
+
+def print_json(value: object) -> None:
+    # As bytes, so that it is UTF-8 whatever the console's code page.
+    sys.stdout.buffer.write(json.encode(value) + b"\n")
+
+
+def table(*headers: str) -> Table:
+    return Table(*headers, box=None, pad_edge=False, header_style="bold", show_header=any(headers))
+
+
+def percent(chance: Fraction | float) -> str:
+    """Never rounds a chance to a certainty."""
+    if 0 < chance < 0.0005:
+        return "<0.1%"
+    return ">99.9%" if 0.9995 <= chance < 1 else f"{float(chance):.1%}"

@@ -1,0 +1,43 @@
+"""`fistful stats`."""
+
+from typing import Any
+
+from msgspec.structs import asdict
+
+from fistful.cli.arguments import AsJson, CreatureName, load_creature
+from fistful.cli.output import console, print_json, safe, table
+from fistful.rules import Attack, StatBlock
+
+
+def stats(creature: CreatureName, as_json: AsJson = False) -> None:
+    """Show what was read from a stat file or an exported actor.
+
+    Example: fistful stats bob
+    """
+    reading = load_creature(creature).reading
+    values, attacks = _filled(reading.stats), [_filled(attack) for attack in reading.stats.attacks]
+    if as_json:
+        print_json({"stats": values | {"attacks": attacks}, "notes": reading.notes, "estimated": reading.estimated})
+        return
+
+    def origin(field: str) -> str:
+        return " (estimated)" if field in reading.estimated else ""
+
+    console.print(safe(values.pop("name"), "bold"))
+    rows = table("", "")
+    for field, value in values.items():
+        rows.add_row(field, safe(_shown(value) + origin(field)))
+    for attack in attacks:
+        name = attack.pop("name")
+        given = [f"{field} {_shown(value)}{origin(f'{name}.{field}')}" for field, value in attack.items() if value]
+        rows.add_row(safe(name, "cyan"), safe(", ".join(given)))
+    console.print(rows, *(safe(f"Note: {note}", "yellow") for note in reading.notes), sep="\n")
+
+
+def _filled(values: Attack | StatBlock) -> dict[str, Any]:
+    """Defaults are spelled out, and what has no value is left out, so the result reads back as a stat file."""
+    return {field: value for field, value in asdict(values).items() if value is not None and field != "attacks"}
+
+
+def _shown(value: object) -> str:
+    return ("yes" if value else "no") if isinstance(value, bool) else str(value)
