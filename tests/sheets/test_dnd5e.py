@@ -39,6 +39,12 @@ def test_the_layout_before_activities_is_read():
     assert [numbers(attack) for attack in guard.attacks] == [(4, "1d6+2"), (1, "1d8-1")]
 
 
+def test_a_natural_weapon_uses_the_better_ability_only_from_version_4():
+    nimble = {"system.abilities.dex.value": 20}
+    assert read("serpent-4x", nimble).stats.attack().to_hit == 8
+    assert read("guard-3x", nimble | {"items.Spear.system.type.value": "natural"}).stats.attack().to_hit == 4
+
+
 def test_a_large_swimmer_measured_in_meters():
     serpent = read("serpent-4x").stats
     assert (serpent.move, serpent.size) == (16, 2)

@@ -79,7 +79,8 @@ def test_slips_with_only_one_meaning_are_read(text):
         pytest.param('{"name": ' + "[" * 100_000, "nested too deeply", id="deep JSON"),
         pytest.param("name = " + "[\n" * 5_000, "nested too deeply", id="deep TOML"),
         pytest.param('{"hp": ' + "9" * 5_000 + "}", "number too long", id="long number"),
-        pytest.param("a" + ".a" * 1_000 + " = 1", "2,000 a line", id="long line"),
+        pytest.param("a" + ".a" * 500 + " = 1", "nested too deeply", id="dotted key"),
+        pytest.param("#" * 2_001, "2,000 a line", id="long line"),
         pytest.param(" " * 10_000_001, "at most 10 MB", id="big file"),
     ],
 )

@@ -11,8 +11,9 @@ from fistful.sheets.text import decode_text
 MAX_FILE_BYTES = 10_000_000
 # Nobody typed anything longer. TOML stops here, and so does the mending of JSON.
 MAX_TYPED_LENGTH = 20_000
-# tomllib takes quadratic time over a long dotted key.
 MAX_TOML_LINE = 2_000
+# tomllib takes quadratic time over a long dotted key.
+_MAX_DOTS = 120
 
 _FENCE = re.compile(r"^```\w* *$", re.MULTILINE)
 # A string, to be kept; or a comment or a last comma, to be dropped.
@@ -31,7 +32,7 @@ def read_document(data: bytes, source: str) -> dict[str, object]:
     try:
         document = _read_json(text, source) if _JSON_START.match(text) else _read_toml(text, source)
     except RecursionError:
-        raise Refusal("bad_file", f"{source} is nested too deeply. Check that it is the right file.") from None
+        raise _too_deep(source) from None
     except ValueError:
         raise Refusal("bad_file", f"{source} has a number too long to read. Shorten it.") from None
     if not isinstance(document, dict):
@@ -64,6 +65,8 @@ def _read_toml(text: str, source: str) -> object:
     lines = text.split("\n")
     if len(text) > MAX_TYPED_LENGTH or max(map(len, lines)) > MAX_TOML_LINE:
         raise _too_big(source, f"a TOML file has at most {MAX_TYPED_LENGTH:,} characters, and {MAX_TOML_LINE:,} a line")
+    if any(line.count(".") > _MAX_DOTS for line in lines):
+        raise _too_deep(source)
     if _is_toml(text):
         return tomllib.loads(text)
     try:
@@ -117,6 +120,10 @@ def _in_quotes(text: str) -> str:
 def _bad_line(source: str, text: str, number: int, cause: str, fix: str) -> Refusal:
     line = quoted(text.split("\n")[number - 1].strip())
     return Refusal("bad_file", f"{source}, line {number}, cannot be read: {line}. {cause[:100]}. {fix}.")
+
+
+def _too_deep(source: str) -> Refusal:
+    return Refusal("bad_file", f"{source} is nested too deeply. Check that it is the right file.")
 
 
 def _too_big(source: str, limit: str) -> Refusal:

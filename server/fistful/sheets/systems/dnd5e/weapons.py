@@ -57,7 +57,7 @@ def read_weapon(item: Sheet, wielder: Wielder) -> Weapon:
     system = item.part("system")
     legacy = not system.entries("activities") and bool(system.text("actionType") or system.rows("damage.parts"))
     use = _legacy_use(item) if legacy else _activity_use(system)
-    modifier = _modifier(system, use, wielder)
+    modifier = _modifier(system, use, wielder, legacy)
     extra = wielder.actor.part(f"system.bonuses.{'r' if use.ranged else 'm'}{'s' if use.spell else 'w'}ak")
     magic = system.text("magicalBonus")
 
@@ -134,16 +134,18 @@ def _part_formula(part: Sheet) -> str:
     return " + ".join(filter(None, (f"{count}d{sides}" if count and sides else "", part.text("bonus"))))
 
 
-def _modifier(system: Sheet, use: _Use, wielder: Wielder) -> int:
+def _modifier(system: Sheet, use: _Use, wielder: Wielder, legacy: bool) -> int:
+    kind = system.text("type.value")
     if use.ability == "spellcasting" or (use.spell and not use.ability):
         abilities = [wielder.actor.text("system.attributes.spellcasting")]
     elif use.ability:
         abilities = [use.ability]
-    elif "fin" in system.words("properties") or system.text("type.value") == "natural":
+    elif "fin" in system.words("properties") or (kind == "natural" and not legacy):
         abilities = ["str", "dex"]
     else:
-        # A thrown melee weapon still uses Strength.
-        abilities = ["dex" if use.ranged and system.text("type.value") not in ("simpleM", "martialM") else "str"]
+        # The kind of weapon decides before the kind of attack, so a thrown spear uses Strength.
+        melee_weapon = kind in ("simpleM", "martialM")
+        abilities = ["dex" if kind in ("simpleR", "martialR") or (use.ranged and not melee_weapon) else "str"]
     return max(wielder.modifiers.get(ability, 0) for ability in abilities)
 
 
