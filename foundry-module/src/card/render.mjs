@@ -1,0 +1,126 @@
+/** Draws a card. The lab page shares this file, so it uses nothing of Foundry's. */
+
+import { el } from "../dom.mjs";
+import { renderPart } from "./parts.mjs";
+
+/**
+ * @typedef {object} Options
+ * @property {Fistful.Translate} t
+ * @property {boolean} [pending] No GM is online to write the damage to the sheet.
+ * @property {(strike: number | null) => HTMLElement | null} [controls] Buttons for a row, or for all with null.
+ */
+
+/**
+ * @param {Fistful.Card} card
+ * @param {Options} options
+ */
+export function renderCard(card, options) {
+  const { t, pending, controls } = options;
+  const group = card.rows.length > 1;
+  const hurts = card.rows.some((row) => row.status === "applied" && row.amount > 0);
+  const title = card.kind === "rule" ? t("FISTFUL.card.newRule") : card.title;
+  const secrecy = card.visibility === "public" || card.kind === "question" ? "" : t(`FISTFUL.mode.${card.visibility}`);
+  return el(
+    "div",
+    { class: `fistful-card fistful-kind-${card.kind}` },
+    title || secrecy ? el("div", { class: "fistful-title" }, el("span", {}, title), el("span", {}, secrecy)) : null,
+    card.kind === "rule" ? el("strong", { class: "fistful-rule" }, card.title) : null,
+    (card.notes ?? []).map((note) => el("p", {}, note)),
+    card.rows.map((row, strike) => renderRow(card, row, strike, options)),
+    group ? el("p", { class: "fistful-tally" }, tally(card.rows, t)) : null,
+    group ? controls?.(null) : null,
+    pending && hurts ? el("p", { class: "fistful-notice" }, t("FISTFUL.card.pending")) : null,
+  );
+}
+
+/**
+ * One strike is shown whole. In a group each is a line that opens.
+ * @param {Fistful.Card} card
+ * @param {Fistful.Row} row
+ * @param {number} strike
+ * @param {Options} options
+ */
+function renderRow(card, row, strike, { t, controls }) {
+  const group = card.rows.length > 1;
+  const swings = row.swings ?? [];
+  const target = row.target ?? t("FISTFUL.card.unseenTarget");
+  const who = card.kind === "attack" ? `${row.attacker ?? t("FISTFUL.card.unseenAttacker")} → ${target}` : target;
+  const asides = [row.attack, row.down && t("FISTFUL.card.down"), group && row.notes && t("FISTFUL.card.corrected")];
+  const heading = el(
+    group ? "summary" : "div",
+    { class: "fistful-heading" },
+    el(
+      "span",
+      { class: "fistful-who" },
+      el("strong", {}, who),
+      " ",
+      el("small", {}, asides.filter(Boolean).join(" · ")),
+    ),
+    " ",
+    renderResult(card, row, t),
+  );
+  return el(
+    group ? "details" : "div",
+    { class: "fistful-row", "data-status": row.status },
+    heading,
+    swings.map((parts, swing) =>
+      el(
+        "div",
+        { class: "fistful-swing" },
+        swings.length > 1 && el("small", { class: "fistful-note" }, t("FISTFUL.card.swing", { number: swing + 1 })),
+        parts.map((part) => renderPart(part, t)),
+      ),
+    ),
+    renderFacts(row, t),
+    row.advice ? el("p", { class: "fistful-notice" }, row.advice) : null,
+    (row.notes ?? []).map((note) => el("p", { class: "fistful-amendment" }, note)),
+    controls?.(strike),
+  );
+}
+
+/**
+ * @param {Fistful.Card} card
+ * @param {Fistful.Row} row
+ * @param {Fistful.Translate} t
+ */
+function renderResult(card, row, t) {
+  const missed = card.kind === "attack" && !row.hits && !row.amount;
+  let text = t(row.healing ? "FISTFUL.card.healing" : "FISTFUL.card.damage", { amount: row.amount });
+  if (missed) text = t("FISTFUL.card.miss");
+  else if (row.effect && !row.amount) text = t("FISTFUL.card.effect", { effect: row.effect, points: row.points ?? 0 });
+  return el(
+    "span",
+    { class: "fistful-outcome" },
+    el("span", { class: `fistful-result fistful-${missed ? "miss" : row.healing ? "heal" : "harm"}` }, text),
+    " ",
+    row.status !== "applied" && el("small", {}, t(`FISTFUL.card.${row.status}`)),
+  );
+}
+
+/**
+ * @param {Fistful.Row} row
+ * @param {Fistful.Translate} t
+ */
+function renderFacts({ hp, temp, max_hp: max = 0, chance }, t) {
+  const facts = [
+    hp !== undefined && t(temp ? "FISTFUL.card.leftWithTemp" : "FISTFUL.card.left", { hp, max, temp: temp ?? 0 }),
+    chance !== undefined && t("FISTFUL.card.chance", { percent: percent(chance) }),
+  ].flatMap((fact) => (fact ? [el("span", {}, fact), " "] : []));
+  return facts.length ? el("p", { class: "fistful-facts" }, facts) : null;
+}
+
+/**
+ * @param {Fistful.Row[]} rows
+ * @param {Fistful.Translate} t
+ */
+function tally(rows, t) {
+  const standing = rows.filter((row) => row.status !== "undone");
+  const damage = standing.reduce((sum, row) => sum + row.amount, 0);
+  return t("FISTFUL.card.tally", { hits: standing.filter((row) => row.hits).length, strikes: standing.length, damage });
+}
+
+/** Never rounds a chance to a certainty. @param {number} chance */
+function percent(chance) {
+  if (chance > 0 && chance < 0.005) return "<1";
+  return chance >= 0.995 && chance < 1 ? ">99" : Math.round(chance * 100);
+}

@@ -1,0 +1,34 @@
+// What this module adds to Foundry, and the little that it uses of other packages.
+export {};
+
+declare module "fvtt-types/configuration" {
+  interface AssumeHookRan {
+    ready: never;
+  }
+  interface SettingConfig {
+    "fistful.address": string;
+    "fistful.world": string;
+    "fistful.secrets": string;
+    "fistful.weapons": string;
+  }
+  interface FlagConfig {
+    User: { fistful: { fingerprints: string[] } };
+    Actor: { fistful: { mark: string; floats: number } };
+    ChatMessage: { fistful: { event: number; pending: boolean } };
+  }
+  interface ModuleConfig {
+    fistful: { api: object };
+  }
+  namespace Hooks {
+    interface HookConfig {
+      "fistful.ready": (api: object) => void;
+      "fistful.connection": (state: string) => void;
+      "fistful.presence": () => void;
+      "fistful.event": (event: Fistful.Event) => void;
+      "fistful.preAttack": (command: object) => boolean | void;
+      "fistful.renderCard": (card: Fistful.Card, element: HTMLElement) => void;
+      diceSoNiceRollStart: (messageId: string) => void;
+      diceSoNiceRollComplete: (messageId: string) => void;
+    }
+  }
+}
