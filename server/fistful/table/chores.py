@@ -33,8 +33,6 @@ class Write(Struct, frozen=True):
     temp: int
     mark: str
     after: str
-    # None leaves the dead marker alone.
-    dead: bool | None
     # The number to float over the token; 0 if players may not know it.
     floats: int
 
@@ -59,5 +57,4 @@ def _write(combatant_id: str, combatant: Combatant, past: Past, nonce: str) -> W
     mark = json.encode(Mark(combatant_id, event.id, event.seq, combatant.synced, health, nonce)).decode()
     action, shown = event.outcome.action, sheet.health if sheet else None
     floats = health.total - shown.total if shown and action and action.visibility == "public" else 0
-    dead = combatant.figure.dead_marker(health)
-    return Write(combatant_id, sheet, health.hp, health.temp, mark, event.id, dead, floats)
+    return Write(combatant_id, sheet, health.hp, health.temp, mark, event.id, floats)

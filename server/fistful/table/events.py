@@ -99,7 +99,7 @@ class Change(Stored, frozen=True):
 
 
 class SheetSeen(Stored, frozen=True):
-    """`dead` is the marker to set, when a hand edit took the creature to 0 or brought it back."""
+    """`dead` is the marker to set, when the sheet has just reached 0 or left it."""
 
     combatant: str
     sheet: Sheet

@@ -39,7 +39,7 @@ def reconcile(turn: Turn, combatant_id: str, sheet: Sheet, crossed: bool = False
         expected, synced = mark.health, mark.seq
     if sheet.health in (None, expected):
         # Our own write. If it came late, the combatant is now unwritten again.
-        return Outcome(seen=SheetSeen(combatant_id, sheet, synced))
+        return Outcome(seen=_seen(turn, combatant_id, sheet, synced))
     if crossed and mark:
         missed = moved_since(combatant_id, combatant, turn.past, mark.since)
     else:
@@ -57,13 +57,16 @@ def _read_mark(text: str | None, combatant_id: str) -> Mark | None:
 
 
 def _sheet_wins(turn: Turn, combatant_id: str, sheet: Sheet, question: Action | None = None) -> Outcome:
-    combatant, health = turn.world.combatants[combatant_id], sheet.health
-    if health is None:
-        return Outcome(seen=SheetSeen(combatant_id, sheet, turn.seq))
-    shown = (combatant.sheet.health if combatant.sheet else None) or combatant.health
-    dead = combatant.figure.dead_marker(health) if (shown.hp == 0) != (health.hp == 0) else None
-    seen = SheetSeen(combatant_id, sheet, turn.seq, dead)
-    return Outcome(seen=seen, changes={combatant_id: Change(health)}, action=question)
+    changes = {combatant_id: Change(sheet.health)} if sheet.health else {}
+    return Outcome(seen=_seen(turn, combatant_id, sheet, turn.seq), changes=changes, action=question)
+
+
+def _seen(turn: Turn, combatant_id: str, sheet: Sheet, synced: int) -> SheetSeen:
+    """The dead marker follows the sheet, whoever changed it, and only when it crosses 0."""
+    combatant, now = turn.world.combatants[combatant_id], sheet.health
+    before = (combatant.sheet.health if combatant.sheet else None) or combatant.health
+    dead = combatant.figure.dead_marker(now) if now and (before.hp == 0) != (now.hp == 0) else None
+    return SheetSeen(combatant_id, sheet, synced, dead)
 
 
 def _question(turn: Turn, combatant_id: str, combatant: Combatant, missed: int) -> Action:

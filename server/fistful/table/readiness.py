@@ -1,6 +1,6 @@
 """What would stop or spoil a fight among some combatants, under the rule in force."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 
 from msgspec import Struct
@@ -8,7 +8,7 @@ from msgspec import Struct
 from fistful.errors import Refusal
 from fistful.rules import Rule, StatBlock, Strike, Swing, advice, hit_chance
 from fistful.sheets import sample
-from fistful.table.state import Figure, World
+from fistful.table.state import Figure, World, unknown_combatant
 
 
 class Problem(Struct, frozen=True):
@@ -18,7 +18,7 @@ class Problem(Struct, frozen=True):
     message: str
 
 
-def readiness(world: World, combatant_ids: Iterable[str]) -> list[Problem]:
+def readiness(world: World, combatant_ids: Sequence[str]) -> list[Problem]:
     figures = {key: world.combatants[key].figure for key in combatant_ids if key in world.combatants}
     figures = {key: figure for key, figure in figures.items() if not figure.left_out}
     # Twelve goblins are judged once.
@@ -28,7 +28,8 @@ def readiness(world: World, combatant_ids: Iterable[str]) -> list[Problem]:
     def judge(stats: StatBlock) -> list[tuple[str, str]]:
         return list(_faults(world.rule, stats, [other for other in creatures if other != stats]))
 
-    return [
+    unsent = [key for key in combatant_ids if key not in world.combatants]
+    return [Problem(key, "", "unknown_combatant", unknown_combatant(key).message) for key in unsent] + [
         Problem(key, figure.appearance().name, code, message)
         for key, figure in figures.items()
         for code, message in (*_unreadable(figure), *judge(figure.stats))
