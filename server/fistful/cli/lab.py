@@ -1,5 +1,177 @@
-"""`fistful simulate`, `report` and `compare`."""
+"""`fistful simulate`, `report` and `compare`. Each imports the lab late, so that other commands start quickly."""
 
+import re
+import sys
 from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
-LAB_COMMANDS: tuple[Callable[..., None], ...] = ()
+from typer import Argument, Option
+
+from fistful.cli.arguments import (
+    DEFAULT_DATA,
+    AsJson,
+    Changes,
+    Data,
+    RuleFile,
+    VariantId,
+    load_creature,
+    load_rule,
+    read_file,
+)
+from fistful.cli.output import print_json
+from fistful.cli.worlds import existing_database
+from fistful.errors import Refusal, quoted
+from fistful.lab.lineup import (
+    FIGHTS,
+    FIGHTS_PER_ENCOUNTER,
+    MAX_SIDE,
+    SEED,
+    Fighter,
+    First,
+    Lineup,
+    Plan,
+    Tactics,
+    Targets,
+)
+from fistful.store.worlds import world_named
+
+if TYPE_CHECKING:
+    from fistful.lab.session import Session
+
+MAX_FIGHTS = 100_000_000
+
+_SIDE_HELP = "A stat file, an exported actor or a sample; goblin:12 is twelve. Repeatable."
+
+Party = Annotated[list[str], Option(metavar="CREATURE", help=_SIDE_HELP, show_default=False)]
+Foes = Annotated[list[str], Option(metavar="CREATURE", help="As for --party.", show_default=False)]
+Fights = Annotated[int, Option(min=1, max=MAX_FIGHTS, metavar="N", help="How often each line-up fights.")]
+Seed = Annotated[int, Option(min=0, max=2**63 - 1, metavar="N", help="The same seed gives the same fights.")]
+Aim = Annotated[Targets, Option(help="Strike the first enemy still standing, or a random one.")]
+Initiative = Annotated[First, Option(help="Which side strikes first in each round.")]
+Source = Annotated[Path | None, Argument(help="A recording from `fistful export`.", show_default=False)]
+LiveWorld = Annotated[str | None, Option(metavar="ID", help="In place of a file, one that `fistful worlds` lists.")]
+
+
+def simulate(
+    party: Party,
+    foes: Foes,
+    variant: VariantId = None,
+    changes: Changes = None,
+    rule_file: RuleFile = None,
+    fights: Fights = FIGHTS,
+    seed: Seed = SEED,
+    targets: Aim = "focus",
+    first: Initiative = "party",
+    as_json: AsJson = False,
+) -> None:
+    """Fight an encounter many times, or with no rule given, under all variants side by side.
+
+    Example: fistful simulate --party bob --party thief --foes goblin:5
+    """
+    from fistful.cli.lab_output import draw_document, plan_json, progress_bar, trial_json
+    from fistful.lab.simulation import try_rule, with_variants
+    from fistful.lab.simulation_document import simulation_document
+
+    rule, lineup = load_rule(variant, changes, rule_file), Lineup(_side(party), _side(foes))
+    rules, plan = [rule] if rule else with_variants(), Plan(fights, seed, Tactics(targets, first))
+    with progress_bar(fights * len(rules)) as progress:
+        trials = [try_rule(each, lineup, plan, progress) for each in rules]
+    if not any(trial.odds for trial in trials):
+        raise Refusal("no_odds", " ".join(dict.fromkeys(str(trial.reason) for trial in trials)))
+    if as_json:
+        results = [trial_json(trial) for trial in trials]
+        print_json(plan_json(plan) | (results[0] if rule else {"variants": results}))
+    else:
+        draw_document(simulation_document(lineup, plan, trials, featured=rule is not None))
+
+
+def report(
+    file: Source = None,
+    world: LiveWorld = None,
+    data: Data = DEFAULT_DATA,
+    as_csv: Annotated[bool, Option("--csv", help="Print a row for each creature in each encounter.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Show a session's strikes against what was expected, each player's luck, and whether the dice look fair.
+
+    Example: fistful report campaign.jsonl
+    """
+    from fistful.cli.lab_output import draw_document
+    from fistful.lab.report import make_report
+    from fistful.lab.report_document import report_csv, report_document
+
+    if as_csv and as_json:
+        raise Refusal("bad_request", "Give either --csv or --json, and not both.")
+    made = make_report(_session(file, world, data))
+    if as_json:
+        print_json(made)
+    elif as_csv:
+        sys.stdout.buffer.write(report_csv(made).encode())
+    else:
+        draw_document(report_document(made))
+
+
+def compare(
+    file: Source = None,
+    world: LiveWorld = None,
+    data: Data = DEFAULT_DATA,
+    variants: Annotated[list[str] | None, Option("--variant", metavar="ID", help="Only these. Repeatable.")] = None,
+    changes: Changes = None,
+    rule_files: Annotated[list[Path] | None, Option("--rule", metavar="FILE", help="A house rule. Repeatable.")] = None,
+    fights: Fights = FIGHTS_PER_ENCOUNTER,
+    seed: Seed = SEED,
+    targets: Aim = "focus",
+    first: Initiative = "party",
+    as_json: AsJson = False,
+) -> None:
+    """Show how a session would go under other rules. --set changes each rule that is named.
+
+    Example: fistful compare campaign.jsonl --variant sized --variant classic
+    """
+    from fistful.cli.lab_output import comparison_json, draw_document, progress_bar
+    from fistful.lab import comparison
+    from fistful.lab.comparison_document import comparison_document
+    from fistful.lab.simulation import distinct
+
+    named = [load_rule(variant, changes, None) for variant in variants or ()]
+    named += [load_rule(None, changes, rule_file) for rule_file in rule_files or ()]
+    if changes and not named:
+        raise Refusal("bad_rule", "--set needs a rule to change. Add --variant or --rule.")
+    session, asked = _session(file, world, data), distinct(filter(None, named))
+    rules = asked if variants else comparison.usual_rules(session, asked)
+    with progress_bar(fights * len(rules) * len(session.encounters)) as progress:
+        made = comparison.compare(session, rules, Plan(fights, seed, Tactics(targets, first)), progress=progress)
+    if as_json:
+        print_json(comparison_json(made))
+    else:
+        draw_document(comparison_document(made))
+
+
+def _side(entries: list[str]) -> tuple[Fighter, ...]:
+    fighters = []
+    for entry in entries:
+        counted = re.fullmatch(r"(.+):(-?[0-9]{1,9})", entry)
+        name, count = (counted[1], int(counted[2])) if counted else (entry, 1)
+        if not 1 <= count <= MAX_SIDE:
+            raise Refusal("over_limit", f"{quoted(entry)} asks for {count:,} creatures. Use 1 to {MAX_SIDE}.")
+        fighters += [Fighter.unhurt(load_creature(name).reading.stats)] * count
+    return tuple(fighters)
+
+
+def _session(file: Path | None, world: str | None, data: Path) -> "Session":
+    from fistful.lab.session import read_session
+    from fistful.store.log import Log
+    from fistful.store.recordings import read_recording
+
+    if file and world is None:
+        recording = read_recording(read_file(file), str(file))
+        return read_session(recording.header.name, recording.events)
+    if file or world is None:
+        raise Refusal("bad_request", "Give either a recording's file or --world, and not both.")
+    with existing_database(data) as database:
+        record = world_named(database, world)
+        return read_session(record.name, Log(database, record.id).events())
+
+
+LAB_COMMANDS: tuple[Callable[..., None], ...] = (simulate, report, compare)

@@ -1,0 +1,57 @@
+"""How the lab presents anything. The text is final, so the terminal, the page and Foundry only lay it out."""
+
+from msgspec import Struct
+
+
+class _Block(Struct, frozen=True, omit_defaults=True, tag_field="kind"):
+    pass
+
+
+class Paragraph(_Block, frozen=True, tag="paragraph"):
+    """An `aside` is small print: how a figure was made, or what it leaves out."""
+
+    text: str
+    aside: bool = False
+
+
+class Headline(Struct, frozen=True, omit_defaults=True):
+    label: str
+    value: str
+    note: str = ""
+
+
+class Headlines(_Block, frozen=True, tag="headlines"):
+    items: list[Headline]
+
+
+class Finding(Struct, frozen=True, omit_defaults=True):
+    text: str
+    warning: bool = False
+
+
+class Findings(_Block, frozen=True, tag="findings"):
+    items: list[Finding]
+
+
+class Table(_Block, frozen=True, tag="table"):
+    """The first `words` columns hold words and the rest figures. `bars` gives each row a bar from 0 to 1."""
+
+    columns: list[str]
+    rows: list[list[str]]
+    words: int = 1
+    bars: list[float] = []
+
+
+Block = Paragraph | Headlines | Findings | Table
+
+
+class Section(Struct, frozen=True):
+    """The opening section of a document has no heading."""
+
+    heading: str
+    blocks: list[Block]
+
+
+class Document(Struct, frozen=True):
+    title: str
+    sections: list[Section]

@@ -1,0 +1,56 @@
+"""Whether the dice look fair: Pearson's chi-squared test on each size of die."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from math import erfc, exp, lgamma, log, sqrt
+
+from msgspec import Struct
+
+from fistful.rules.rolling import Roll
+
+# The test means little until each face is expected this often.
+ROLLS_PER_FACE = 5
+# How often a session with fair dice is told that they are not, over all its sizes of die together.
+FALSE_ALARMS = 0.01
+
+
+class DieTest(Struct, frozen=True):
+    """`p` is the chance that a fair die falls at least this unevenly. It is None with too few rolls to tell."""
+
+    sides: int
+    rolls: int
+    mean: float
+    p: float | None
+    fair: bool | None
+
+
+def judge_dice(rolls: Iterable[Roll]) -> list[DieTest]:
+    faces: defaultdict[int, Counter[int]] = defaultdict(Counter)
+    for roll in rolls:
+        if roll.sides > 1 and roll.faces:
+            faces[roll.sides].update(roll.faces)
+    chances = {sides: _unevenness(sides, seen) for sides, seen in faces.items()}
+    threshold = FALSE_ALARMS / max(sum(p is not None for p in chances.values()), 1)
+    tests = []
+    for sides, p in sorted(chances.items()):
+        count = faces[sides].total()
+        mean = sum(face * times for face, times in faces[sides].items()) / count
+        tests.append(DieTest(sides, count, mean, p, None if p is None else p >= threshold))
+    return tests
+
+
+def chi_squared_tail(statistic: float, freedom: int) -> float:
+    """The closed form for whole degrees of freedom, in logarithms so that no term overflows."""
+    half = statistic / 2
+    if half <= 0:
+        return 1.0
+    odd = freedom % 2
+    powers = [step + odd / 2 for step in range(freedom // 2)]
+    return min(odd * erfc(sqrt(half)) + sum(exp(power * log(half) - half - lgamma(power + 1)) for power in powers), 1)
+
+
+def _unevenness(sides: int, seen: Counter[int]) -> float | None:
+    rolls = seen.total()
+    if rolls < ROLLS_PER_FACE * sides:
+        return None
+    return chi_squared_tail(sides * sum(times**2 for times in seen.values()) / rolls - rolls, sides - 1)

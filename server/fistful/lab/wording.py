@@ -1,0 +1,68 @@
+"""Figures and names as the lab writes them."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from fistful.rules import Rule
+
+BLANK = "–"
+_LONGEST_LIST = 8
+
+
+def percent(chance: float | None, places: int = 1) -> str:
+    """Never rounds a chance to a certainty."""
+    if chance is None:
+        return BLANK
+    step = 10.0 ** -(places + 2)
+    if 0 < chance <= step / 2:
+        return f"<{step:.{places}%}"
+    return f">{1 - step:.{places}%}" if 1 - step / 2 <= chance < 1 else f"{chance:.{places}%}"
+
+
+def number(value: float | None, places: int = 1) -> str:
+    return BLANK if value is None else f"{value:,.{places}f}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def span(low: int, high: int) -> str:
+    return str(low) if low == high else f"{low}–{high}"
+
+
+def listed(names: Iterable[str]) -> str:
+    """Such as "Bob, Thief and Ogre". Each name comes once, and a long list is cut short."""
+    words = list(dict.fromkeys(names))
+    if len(words) > _LONGEST_LIST + 1:
+        words[_LONGEST_LIST:] = [f"{len(words) - _LONGEST_LIST} others"]
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def grouped(names: Iterable[str]) -> str:
+    """Such as "Ogre and 12 × Goblin"."""
+    return listed(name if count == 1 else f"{count} × {name}" for name, count in Counter(names).items())
+
+
+def numbered(names: Sequence[str]) -> list[str]:
+    """Tells namesakes apart: Goblin 1, Goblin 2."""
+    totals, seen = Counter(names), Counter[str]()
+    told_apart = []
+    for name in names:
+        seen[name] += 1
+        told_apart.append(name if totals[name] == 1 else f"{name} {seen[name]}")
+    return told_apart
+
+
+def rule_id(rule: Rule) -> str:
+    """A variant's id, or for a house rule, such as "movement[armor=per_hit]"."""
+    return f"{rule.variant}[{_changes(rule)}]" if rule.options else rule.variant
+
+
+def rule_title(rule: Rule) -> str:
+    """Unlike `Rule.title`, this tells two unnamed house rules apart."""
+    return f"{Rule(rule.variant).title} ({_changes(rule)})" if rule.options and not rule.name else rule.title
+
+
+def _changes(rule: Rule) -> str:
+    return ", ".join(f"{name}={str(value).lower()}" for name, value in sorted(rule.options.items()))
