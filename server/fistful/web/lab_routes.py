@@ -1,11 +1,72 @@
-"""The lab page and the requests that it makes."""
+"""The lab page and the requests that it makes. They need no login, so none of them can reach a world."""
+
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
 
 from aiohttp import web
+from aiohttp.typedefs import Handler
+
+from fistful import __version__
+from fistful.rules import variants
+from fistful.rules.registry import DEFAULT_VARIANT
+from fistful.sheets import ATTACK_FIELDS, CREATURE_FIELDS, sample, sample_names
+from fistful.web import lab_jobs
+from fistful.web.http import body, json_response
+from fistful.web.lab_limits import MAX_REQUEST_BYTES, MAX_UPLOAD_BYTES, close_workers, worker
+from fistful.web.module_files import file_response, read_folder
+
+_POLICY = "default-src 'self'; base-uri 'none'; form-action 'none'; object-src 'none'"
 
 
 def lab_routes() -> list[web.RouteDef]:
-    return []
+    return [
+        web.get("/", _page),
+        # Beside the module's own files, so that the page imports them by short relative paths.
+        web.get("/module/page/{path:.+}", _page),
+        web.get("/lab/setup", _setup),
+        web.post("/lab/attack", _doing(lab_jobs.attack, MAX_REQUEST_BYTES)),
+        web.post("/lab/odds", _doing(lab_jobs.odds, MAX_REQUEST_BYTES)),
+        web.post("/lab/encounter", _doing(lab_jobs.encounter, MAX_REQUEST_BYTES)),
+        web.post("/lab/creature", _doing(lab_jobs.creature, MAX_UPLOAD_BYTES)),
+        web.post("/lab/recording", _doing(lab_jobs.recording, MAX_UPLOAD_BYTES)),
+    ]
 
 
 async def close_lab() -> None:
     """End lab work at once; the server is stopping."""
+    close_workers()
+
+
+async def _page(request: web.Request) -> web.Response:
+    response = file_response(_files(), request.match_info.get("path", "index.html"))
+    response.headers["Content-Security-Policy"] = _POLICY
+    return response
+
+
+async def _setup(request: web.Request) -> web.Response:
+    return json_response(
+        {
+            "version": __version__,
+            "variants": [variant.declaration() for variant in variants()],
+            "variant": DEFAULT_VARIANT,
+            "samples": [sample(name).reading for name in sample_names()],
+            "fields": CREATURE_FIELDS,
+            "attack_fields": ATTACK_FIELDS,
+            "max_upload": MAX_UPLOAD_BYTES,
+        }
+    )
+
+
+def _doing(job: Callable[[bytes, str], object], limit: int) -> Handler:
+    async def handle(request: web.Request) -> web.Response:
+        source = request.query.get("name", "")[:100] or "The file"
+        with worker("page").place():
+            return json_response(await worker("page").run(job, await body(request, limit), source))
+
+    return handle
+
+
+@cache
+def _files() -> dict[str, bytes]:
+    return read_folder(Path(__file__).with_name("page"), "*")

@@ -1,0 +1,88 @@
+"""One creature striking another, with no world around them: the card, and the odds."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from fistful.dice import Dice, Distribution
+from fistful.errors import Refusal
+from fistful.lab import charts
+from fistful.lab.charts import Cell, Chart
+from fistful.lab.document import Block, Finding, Findings, Headline, Headlines, Table
+from fistful.lab.forecasts import Forecaster
+from fistful.lab.heat_map import HeatMap, heat_map
+from fistful.lab.simulation import with_variants
+from fistful.lab.wording import number, percent, rule_title, span
+from fistful.rules import Rule, Strike, advice, hit_chance, odds
+from fistful.table.access import Viewer
+from fistful.table.cards import Card
+from fistful.table.events import Action, Party
+from fistful.table.state import Health
+from fistful.table.strikes import Aimed, roll_row
+from fistful.table.views import card_view
+
+_MOST_BARS = 24
+
+
+class Outlook(Struct, frozen=True):
+    summary: list[Block]
+    damage: Chart
+    hit: Chart
+    heat: HeatMap | None
+
+
+def roll_card(rule: Rule, strike: Strike, hp: int, dice: Dice) -> Card:
+    """The card that a GM would see, without the buttons. The target has `hp` left beforehand."""
+    attacker, target = Party("attacker", strike.attacker.name, 0), Party("target", strike.target.name, 0)
+    row, most = roll_row(rule, Aimed(attacker, target, strike), dice), strike.target.hp
+    if row.damage:
+        row = replace(row, health=Health(min(hp, most)).shifted(-row.damage, most), max_hp=most)
+    card = card_view(Action(0, "", "", "attack", (row,), title=rule.title), Viewer("", gm=True))
+    assert card is not None
+    return replace(card, corrects=False)
+
+
+def outlook(rule: Rule, strike: Strike, across: str = "", up: str = "") -> Outlook:
+    exact = odds(rule, strike)
+    headlines = [
+        Headline("Chance to hit", percent(float(exact.hit))),
+        Headline("Mean damage", number(float(exact.damage.mean()), 2)),
+        Headline(f"Drops {strike.target.hp} hp at once", percent(float(exact.damage.at_least(strike.target.hp)))),
+    ]
+    summary: list[Block] = [Headlines(headlines)]
+    if warning := advice(strike, exact.hit):
+        summary.append(Findings([Finding(warning, warning=True)]))
+    heat = heat_map(Forecaster(rule), strike, across, up)
+    return Outlook(summary, _damage_chart(exact.damage), _hit_chart(rule, strike), heat)
+
+
+def _damage_chart(damage: Distribution) -> Chart:
+    bands = damage.bands(_MOST_BARS)
+    if damage.high <= _MOST_BARS:
+        # Totals that cannot come up keep their place, so that the axis is even.
+        bands = [
+            (value, value, damage.at_least(value) - damage.at_least(value + 1)) for value in range(damage.high + 1)
+        ]
+    cells = [Cell(span(low, high), float(chance), percent(float(chance)), high > 0) for low, high, chance in bands]
+    return Chart(
+        "Damage of one strike", charts.columns(cells, "Damage (a miss is 0)", "Chance"), _table("Damage", cells)
+    )
+
+
+def _hit_chart(rule: Rule, strike: Strike) -> Chart:
+    cells = []
+    for other in with_variants() + ([rule] if rule.options else []):
+        label, chosen = (
+            "Your house rule" if other.options else rule_title(other),
+            other == replace(rule, name=other.name),
+        )
+        try:
+            chance = float(hit_chance(other, strike))
+        except Refusal:
+            cells.append(Cell(label, None, "lacks stats"))
+        else:
+            cells.append(Cell(label, chance, percent(chance, 0), chosen))
+    return Chart("Chance to hit under each rule", charts.rows(cells, "Chance to hit"), _table("Rule", cells))
+
+
+def _table(heading: str, cells: list[Cell]) -> Table:
+    return Table([heading, "Chance"], [[cell.label, cell.text] for cell in cells])

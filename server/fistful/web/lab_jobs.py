@@ -1,0 +1,158 @@
+"""What the workers do. A job for the page takes a request's bytes, so that even parsing them is off the event loop."""
+
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+from msgspec import DecodeError, Meta, Struct, json
+
+from fistful.dice import SystemDice
+from fistful.errors import Refusal
+from fistful.lab.comparison import compare, usual_rules
+from fistful.lab.comparison_document import comparison_document
+from fistful.lab.document import Document
+from fistful.lab.duel import outlook, roll_card
+from fistful.lab.lineup import FIGHTS, FIGHTS_PER_ENCOUNTER, MAX_SIDE, Fighter, Lineup, Plan, Tactics
+from fistful.lab.report import make_report
+from fistful.lab.report_document import report_csv, report_document
+from fistful.lab.session import Session, read_session
+from fistful.lab.simulation import try_rule, with_variants
+from fistful.lab.simulation_document import simulation_document
+from fistful.rules import Rule, StatBlock, Strike, make_rule
+from fistful.rules.stats import MAX_HP
+from fistful.sheets import read_creature, read_stats
+from fistful.store.database import Database
+from fistful.store.log import Log
+from fistful.store.recordings import read_recording
+from fistful.table.commands import Index, RuleOptions, Text
+from fistful.web.lab_limits import LATEST_ENCOUNTERS, MAX_CREATURE_FIGHTS, MAX_CSV_CHARACTERS, MAX_FIGHTS
+from fistful.web.messages import checked
+
+_T = TypeVar("_T")
+
+
+class _Request(Struct, frozen=True, forbid_unknown_fields=True):
+    pass
+
+
+class _ChosenRule(_Request, frozen=True):
+    variant: Text
+    options: RuleOptions = {}
+
+    def read(self) -> Rule:
+        return make_rule(self.variant, self.options)
+
+
+class _Duel(_Request, frozen=True):
+    """`attack` is a place in the attacker's list. `across` and `up` are the heat map's stats."""
+
+    rule: _ChosenRule
+    attacker: dict[str, Any]
+    target: dict[str, Any]
+    attack: Index = 0
+    hp: Annotated[int, Meta(ge=0, le=MAX_HP)] = MAX_HP
+    across: Text = ""
+    up: Text = ""
+
+    def strike(self) -> Strike:
+        attacker = _stats(self.attacker)
+        attack = attacker.attacks[self.attack] if self.attack < len(attacker.attacks) else attacker.attack()
+        return Strike(attacker, attack, _stats(self.target))
+
+
+class _Group(_Request, frozen=True):
+    stats: dict[str, Any]
+    count: Annotated[int, Meta(ge=1, le=MAX_SIDE)] = 1
+
+
+class _Encounter(_Request, frozen=True):
+    rule: _ChosenRule
+    party: Annotated[list[_Group], Meta(max_length=MAX_SIDE)]
+    foes: Annotated[list[_Group], Meta(max_length=MAX_SIDE)]
+    tactics: Tactics = Tactics()
+    fights: Annotated[int, Meta(ge=1, le=MAX_FIGHTS)] = FIGHTS
+
+
+class WorldLog(Struct, frozen=True):
+    """Where a worker finds a world. It reads the log itself, which spares the server all of the work."""
+
+    folder: Path
+    id: str
+    name: str
+    through: int
+
+    def session(self) -> Session:
+        with Database(self.folder) as database:
+            return read_session(self.name, Log(database, self.id).events(through=self.through))
+
+
+def creature(data: bytes, source: str) -> object:
+    return read_creature(data, source).reading
+
+
+def attack(data: bytes, source: str) -> object:
+    duel = _parsed(data, _Duel)
+    return {"card": roll_card(duel.rule.read(), duel.strike(), duel.hp, SystemDice())}
+
+
+def odds(data: bytes, source: str) -> object:
+    duel = _parsed(data, _Duel)
+    return outlook(duel.rule.read(), duel.strike(), duel.across, duel.up)
+
+
+def encounter(data: bytes, source: str) -> object:
+    asked = _parsed(data, _Encounter)
+    party, foes = (
+        tuple(fighter for group in side for fighter in [Fighter.unhurt(_stats(group.stats))] * group.count)
+        for side in (asked.party, asked.foes)
+    )
+    return {"document": encounter_odds(asked.rule.read(), Lineup(party, foes), asked.tactics, asked.fights)}
+
+
+def recording(data: bytes, source: str) -> object:
+    read = read_recording(data, source)
+    session = read_session(read.header.name, read.events)
+    report, csv = _report(session)
+    return {"report": report, "csv": csv, "comparison": _comparison(session)}
+
+
+def encounter_odds(rule: Rule, lineup: Lineup, tactics: Tactics, fights: int) -> Document:
+    """A big battle is fought fewer times. The document says how many."""
+    plan = Plan(min(fights, MAX_CREATURE_FIGHTS // len(lineup.fighters)), tactics=tactics)
+    trials = [try_rule(each, lineup, plan) for each in with_variants([rule])]
+    return simulation_document(lineup, plan, trials, featured=True)
+
+
+def world_report(world: WorldLog) -> tuple[Document, str]:
+    return _report(world.session())
+
+
+def world_comparison(world: WorldLog, rule: Rule) -> Document:
+    return _comparison(world.session(), rule)
+
+
+def _report(session: Session) -> tuple[Document, str]:
+    report = make_report(session)
+    if len(csv := report_csv(report)) > MAX_CSV_CHARACTERS:
+        limit = f"{MAX_CSV_CHARACTERS:,} characters"
+        raise Refusal("over_limit", f"The report is over the limit of {limit}. Run `fistful report` on the recording.")
+    return report_document(report, LATEST_ENCOUNTERS), csv
+
+
+def _comparison(session: Session, *extra: Rule) -> Document:
+    rules, plan = usual_rules(session, extra), Plan(FIGHTS_PER_ENCOUNTER)
+    return comparison_document(compare(session, rules, plan, LATEST_ENCOUNTERS))
+
+
+def _parsed(data: bytes, kind: type[_T]) -> _T:
+    try:
+        return checked(json.decode(data), kind, "request")
+    except (DecodeError, RecursionError, UnicodeError):
+        raise Refusal("bad_request", "The request's body must be one object of well-formed JSON.") from None
+
+
+def _stats(typed: dict[str, Any]) -> StatBlock:
+    """A weapon that cannot be read is refused, since whoever typed it is there to mend it."""
+    reading = read_stats(typed)
+    if reading.unreadable:
+        raise Refusal("bad_stats", f"{reading.stats.name}: {' '.join(reading.notes)}")
+    return reading.stats

@@ -1,0 +1,186 @@
+"""Processes that do the lab's work, so that none of it can slow a game."""
+
+import asyncio
+import logging
+import multiprocessing
+import os
+import pickle
+import signal
+import sys
+import threading
+import traceback
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from multiprocessing.process import BaseProcess
+from typing import Any, ParamSpec, Protocol, TypeVar
+
+from fistful.errors import Refusal
+from fistful.rules import Strike, Swing, Variant, register, variants
+from fistful.rules.options import Options
+from fistful.web.logs import log
+
+_P = ParamSpec("_P")
+_T = TypeVar("_T")
+
+_BELOW_NORMAL_PRIORITY_CLASS = 0x4000
+
+
+class _Pipe(Protocol):
+    def send(self, message: Any, /) -> None: ...
+    def recv(self) -> Any: ...
+    def close(self) -> None: ...
+
+
+class Worker:
+    """One low-priority process, started when first needed. It does one job at a time, in order of arrival."""
+
+    def __init__(self, places: int, seconds: float) -> None:
+        self._places = places
+        self._seconds = seconds
+        self._taken = 0
+        self._lock = asyncio.Lock()
+        self._closed = False
+        # A thread of its own, so that a long job cannot use up those that open worlds.
+        self._thread = ThreadPoolExecutor(1, "lab")
+        self._process: BaseProcess | None = None
+        self._pipe: _Pipe | None = None
+
+    @contextmanager
+    def place(self) -> Iterator[None]:
+        """Hold one while reading a request and running it, so that waiting requests cannot fill memory."""
+        if self._taken >= self._places:
+            raise Refusal("busy", f"The lab is busy with {self._places} other requests. Try again in a moment.")
+        self._taken += 1
+        try:
+            yield
+        finally:
+            self._taken -= 1
+
+    async def run(self, job: Callable[_P, _T], *args: _P.args, **kwargs: _P.kwargs) -> _T:
+        """`job` must be a function at the top of a module, since it is sent by name."""
+        async with self._lock:
+            if self._closed:
+                raise _stopping()
+            try:
+                async with asyncio.timeout(self._seconds):
+                    message = job, args, kwargs
+                    answer = await asyncio.get_running_loop().run_in_executor(
+                        self._thread, _ask, self._ready(), message
+                    )
+            except BaseException as error:
+                # Whatever it is still doing, its answer must not reach the next caller.
+                self._end()
+                raise self._explained(error) from None
+        if isinstance(answer, Exception):
+            raise answer
+        result: _T = answer
+        return result
+
+    def close(self) -> None:
+        self._closed = True
+        self._end()
+        self._thread.shutdown(wait=False)
+
+    def _ready(self) -> _Pipe:
+        if self._process and self._pipe and self._process.is_alive():
+            return self._pipe
+        self._end()
+        # Spawned, since forking a process that has threads is unsafe, and Windows cannot.
+        context = multiprocessing.get_context("spawn")
+        ours, theirs = context.Pipe()
+        process = context.Process(target=_serve, args=(theirs, [_packed(it) for it in variants()]), daemon=True)
+        with theirs:
+            process.start()
+        self._process, self._pipe = process, ours
+        return ours
+
+    def _end(self) -> None:
+        if self._process and self._pipe:
+            self._process.kill()
+            # After the thread has noticed the death and let go of the pipe.
+            self._thread.submit(self._pipe.close)
+        self._process = self._pipe = None
+
+    def _explained(self, error: BaseException) -> BaseException:
+        if isinstance(error, TimeoutError):
+            return Refusal(
+                "over_limit",
+                f"The lab stopped at its limit of {self._seconds:g} seconds. "
+                "Ask for less, or use the command line, which has no time limit.",
+            )
+        if not isinstance(error, EOFError | OSError):
+            return error
+        if self._closed:
+            return _stopping()
+        log("lab worker died", logging.WARNING)
+        return Refusal("lab_failed", "The lab's process ended early, perhaps for lack of memory. Try again.")
+
+
+def _stopping() -> Refusal:
+    return Refusal("stopping", "The server is stopping. Try again once it is back.")
+
+
+def _ask(pipe: _Pipe, message: object) -> Any:
+    pipe.send(message)
+    return pipe.recv()
+
+
+def _packed(variant: Variant) -> tuple[str, str, bytes]:
+    try:
+        return variant.id, variant.name, pickle.dumps(variant)
+    except (pickle.PicklingError, AttributeError, TypeError):
+        return variant.id, variant.name, b""
+
+
+def _unpacked(variant_id: str, name: str, pickled: bytes) -> Variant:
+    """A variant that cannot travel is replaced by one that says so."""
+
+    def refuse(strike: Strike, options: Options) -> Sequence[Swing]:
+        fix = "Define its functions at the top of a module, not as lambdas or inside other functions."
+        raise Refusal("unavailable_variant", f'The variant "{variant_id}" cannot be sent to the lab\'s process. {fix}')
+
+    try:
+        variant: Variant = pickle.loads(pickled)
+    except (EOFError, ImportError, AttributeError):
+        return Variant(id=variant_id, name=name, summary="", source="", swings=refuse)
+    return variant
+
+
+def _serve(pipe: _Pipe, packed: list[tuple[str, str, bytes]]) -> None:
+    # Ctrl+C reaches every process of a terminal, and ending this one is the server's business.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_follow_parent, daemon=True).start()
+    _lower_priority()
+    # NumPy would start a thread for every core, and nothing here needs them.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    for variant in [_unpacked(*each) for each in packed]:
+        if variant.id not in {known.id for known in variants()}:
+            register(variant)
+    with suppress(EOFError, OSError):
+        while True:
+            job, args, kwargs = pipe.recv()
+            try:
+                answer = job(*args, **kwargs)
+            except Refusal as refusal:
+                answer = refusal
+            except Exception:
+                answer = RuntimeError(traceback.format_exc())
+            pipe.send(answer)
+
+
+def _follow_parent() -> None:
+    """A server that is killed outright cannot end its workers."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _lower_priority() -> None:
+    if sys.platform == "win32":
+        from ctypes import c_void_p, windll
+
+        windll.kernel32.SetPriorityClass(c_void_p(-1), _BELOW_NORMAL_PRIORITY_CLASS)
+    else:
+        with suppress(OSError):
+            os.nice(19)

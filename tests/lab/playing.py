@@ -1,0 +1,68 @@
+"""A world that is played through the table's own code, to make recordings with no server."""
+
+from fistful.dice import ScriptedDice, SeededDice
+from fistful.lab.session import read_session
+from fistful.sheets import Reading, sample
+from fistful.store.recordings import event_line, header_line
+from fistful.store.worlds import WorldRecord
+from fistful.table import commands
+from fistful.table.access import Viewer
+from fistful.table.apply import apply
+from fistful.table.decide import decide
+from fistful.table.state import World
+from fistful.table.turn import Turn
+
+
+def stats(name):
+    return sample(name).reading.stats
+
+
+class Game:
+    def __init__(self, seed=0):
+        self.world, self.events, self.minutes, self.dice = World(), [], 0, SeededDice(seed)
+
+    def do(self, kind, *fields, user="gm", faces=None, **named):
+        """The number of the event."""
+        key, dice = str(len(self.events)), self.dice if faces is None else ScriptedDice(faces)
+        sender, at = Viewer(user, gm=user == "gm"), int(self.minutes * 60_000)
+        event = decide(
+            Turn(self.world, sender, dice, lambda seq: self.events[seq - 1], key, at), kind(key, *fields, **named)
+        )
+        self.events.append(event)
+        self.world = apply(self.world, event)
+        return event.seq
+
+    def put(self, combatant, block=None, owner=None):
+        reading = Reading(block or stats(combatant.rstrip("0123456789")))
+        return self.do(commands.PutCombatant, combatant, reading, owners=(owner,) if owner else ())
+
+    def attack(self, attacker, target, *faces, user="gm", **order):
+        strike = commands.StrikeOrder(attacker, target, **order)
+        return self.do(commands.MakeAttack, (strike,), user=user, faces=faces or None)
+
+    def session(self):
+        return read_session("Test world", self.events)
+
+    def recording(self):
+        header = header_line(WorldRecord("0123456789ab", "Test world"), len(self.events))
+        return header + b"".join(map(event_line, self.events))
+
+
+def evening():
+    """Two tracked encounters under `movement`, the second against a horse that nobody can hit."""
+    game = Game()
+    game.do(commands.SetRoster, {"ann": "Ann", "ben": "Ben"})
+    party = {"bob": "ann", "thief": "ben"}
+    for name, foes in (("Ambush", ["goblin1", "goblin2", "monster"]), ("Stables", ["horse", "ogre"])):
+        for combatant in (*party, *foes):
+            game.put(combatant, owner=party.get(combatant))
+        for round_ in range(1, 9):
+            game.do(commands.SetRound, name, round_, name)
+            for hero, user in party.items():
+                game.do(commands.Adjust, hero, hp=20)
+                game.attack(hero, foes[round_ % len(foes)], user=user)
+            for foe in foes:
+                game.attack(foe, "bob" if round_ % 3 else "thief")
+            game.minutes += 3
+        game.do(commands.EndEncounter)
+    return game
