@@ -48,8 +48,9 @@ def advice(strike: Strike, chance: Fraction) -> str | None:
         if other != chance:
             repairs.append(variant.id)
     verb = "miss" if chance else "hit"
-    repair = f"One can under: {', '.join(repairs)}." if repairs else "No variant repairs that with these stats."
-    return f"No roll can {verb} {strike.target.name}. {repair}"
+    if not repairs:
+        return f"No roll can {verb} {strike.target.name}. No variant repairs that with these stats."
+    return f"No roll can {verb} {strike.target.name}. A {verb} is possible under: {', '.join(repairs)}."
 
 
 def _any_hits(swings: Sequence[Swing]) -> Fraction:

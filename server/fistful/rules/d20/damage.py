@@ -42,7 +42,7 @@ class Damage(Struct, frozen=True):
         return damage, (*self.explained, row)
 
     def distribution(self) -> Distribution:
-        refuse_too_wide(sum(term.count * term.sides * term.times for term in self.formula.terms))
+        refuse_too_wide(sum(term.count * self._counts(term, term.sides) * term.times for term in self.formula.terms))
         terms = [self._term_distribution(term) for term in self.formula.terms]
         return reduce(add, terms, Distribution.constant(0)).map(self._total)
 
@@ -74,7 +74,8 @@ def against(formula: Formula, target: StatBlock, armor: str) -> Damage:
         cap = max(target.descending_ac, 1)
         worn_ac = Term(target.descending_ac + target.shield, worn if points else "unarmored")
         terms = (worn_ac, *nonzero(Term(-target.shield, "shield")))
-        return Damage(formula, armor, cap, (Sum("Cap", "target", terms, cap, "No die counts for more."),))
+        note = "No die counts for more." + " A cap is never less than 1." * (cap > target.descending_ac)
+        return Damage(formula, armor, cap, (Sum("Cap", "target", terms, cap, note),))
     terms = nonzero(Term(points, worn), Term(int(target.shield), "shield"))
     note = "Comes off each die, down to 1." if armor == "per_die" else "Comes off the total."
     return Damage(formula, armor, total(terms), (Sum("Soak", "target", terms, total(terms), note),) if terms else ())

@@ -56,6 +56,8 @@ def _by_successes_and_sixes(pool: Pool) -> list[list[int]]:
     return table
 
 
+# Big tables, wanted twice in a row: once for the chance to hit, and once for the damage.
+@lru_cache(maxsize=8)
 def _raised(pool: Pool) -> list[list[int]]:
     """`[low][raised]`: the ways that `low` dice show 1 to 4 and the bonus raises `raised` of them."""
     table = [[0] * (low + 1) for low in range(pool.size + 1)]

@@ -1,0 +1,133 @@
+"""Times exact odds beside icepool, and at the largest allowed inputs. Exits 1 if the two ever disagree.
+
+Times are medians of CPU time, with every cache emptied before each run.
+"""
+
+import platform
+import statistics
+import sys
+import time
+from collections.abc import Callable
+from fractions import Fraction
+from functools import partial
+from typing import Any
+
+import icepool
+
+from fistful.rules import Attack, Rule, StatBlock, Strike, advice, hit_chance, make_rule, odds
+
+ATTACK_BONUS, DEFENSE_BONUS = 3, 2
+TARGET_RATIOS = {4: 15, 10: 30, 20: 30}
+
+# Windows counts CPU time in steps of 16 ms.
+clock = time.perf_counter if sys.platform == "win32" else time.process_time
+
+Answer = tuple[Fraction, dict[int, Fraction]]
+
+
+class Throw(icepool.MultisetEvaluator):  # type: ignore[misc]
+    """A pool's successes and natural 6s, with the bonus spent from the highest face down."""
+
+    def initial_state(self, order: Any, *_: Any, bonus: Any = 0, dead: Any = 1, **__: Any) -> Any:
+        if order != icepool.Order.Descending:
+            raise icepool.UnsupportedOrder
+        return 0, 0, bonus, dead
+
+    def next_state(self, state: Any, order: Any, face: Any, /, *counts: Any) -> Any:
+        (successes, sixes, bonus, dead), (count,) = state, counts
+        if face >= 5:
+            return successes + count, count if face == 6 else sixes, bonus, dead
+        raised = min(count, bonus // (5 - face)) if face > dead else 0
+        left = bonus - raised * (5 - face)
+        # Points that no lower face can use are forgotten, so that icepool can merge those states.
+        return successes + raised, sixes, left if face > dead + 1 and left > 5 - face else 0, dead
+
+    def final_outcome(self, state: Any, *_: Any, **__: Any) -> Any:
+        return state[:2]
+
+
+def worth(ours: tuple[int, int], theirs: tuple[int, int]) -> int:
+    return ours[0] + ours[1] - theirs[1] if ours[0] > theirs[0] else 0
+
+
+def throws(dice: int) -> list[Any]:
+    throw, pool = Throw(), icepool.d6.pool(dice)
+    return [throw.evaluate(pool, bonus=bonus) for bonus in (ATTACK_BONUS, DEFENSE_BONUS)]
+
+
+def with_icepool(dice: int) -> Answer:
+    damage: Any = icepool.map(worth, *throws(dice), star=False)
+    # With no resistance, every hit is worth at least 1.
+    return 1 - damage.probability(0), dict(zip(damage.outcomes(), damage.probabilities(), strict=True))
+
+
+def with_fistful(strike: Strike, rule: Rule) -> Answer:
+    found = odds(rule, strike)
+    return found.hit, found.damage.chances()
+
+
+def strike_of(attack: Attack, **both: Any) -> Strike:
+    return Strike(StatBlock("A", 10, **both), attack, StatBlock("B", 10, **both))
+
+
+def caches() -> list[Any]:
+    """Every functools cache in the two libraries, on a function or a method."""
+    modules = [module for name, module in sys.modules.items() if name.startswith(("icepool", "fistful"))]
+    members = [member for module in modules for member in vars(module).values()]
+    members += [getattr(one, name, None) for one in members if isinstance(one, type) for name in vars(one)]
+    return [member for member in members if callable(getattr(type(member), "cache_clear", None))]
+
+
+def milliseconds(work: Callable[[], object], runs: int) -> float:
+    times, found = [], caches()
+    for _ in range(runs):
+        for cache in found:
+            cache.cache_clear()
+        icepool.math.comb_row_cache.clear()
+        start = clock()
+        work()
+        times.append(clock() - start)
+    return statistics.median(times) * 1000
+
+
+def beside_icepool() -> None:
+    print(f"Opposed pools, +{ATTACK_BONUS} against +{DEFENSE_BONUS}: the chance to hit and of each damage")
+    print(f"{'Dice':>4} {'Fistful ms':>11} {'icepool ms':>11} {'Ratio':>6} {'Target':>7}   icepool before opposing")
+    for dice, target in TARGET_RATIOS.items():
+        strike = strike_of(Attack("Sword", pool_bonus=ATTACK_BONUS), prowess=dice, guard_bonus=DEFENSE_BONUS)
+        ours, theirs = partial(with_fistful, strike, Rule("wilder")), partial(with_icepool, dice)
+        # However cleverly the pools were opposed, icepool would need this long, so it is shown too.
+        pools = partial(throws, dice)
+        if ours() != theirs():
+            sys.exit(f"Fistful and icepool disagree at {dice} dice.")
+        # In turns, so that a busy moment costs both.
+        turns = [(milliseconds(ours, 21), milliseconds(theirs, 3), milliseconds(pools, 3)) for _ in range(9)]
+        our_ms, their_ms, pools_ms = map(statistics.median, zip(*turns, strict=True))
+        print(f"{dice:>4} {our_ms:>11.3f} {their_ms:>11.2f} {their_ms / our_ms:>6.0f} {target:>7}   {pools_ms:.2f} ms")
+
+
+def for_a_card(strike: Strike, rule: Rule) -> None:
+    advice(strike, hit_chance(rule, strike))
+
+
+def at_the_limits() -> None:
+    pools, d20 = make_rule("wilder", {"pool": "plus_three", "ties": "reroll"}), make_rule("movement")
+    largest: dict[str, tuple[Rule, Attack, dict[str, Any]]] = {
+        "20 swings, 43 dice a side, +60": (pools, Attack("A", 20, pool_bonus=60), {}),
+        "20 swings, 43 dice a side, +1000": (pools, Attack("A", 20, pool_bonus=1000), {}),
+        "The same, with advice on a horse": (d20, Attack("A", 20, "1d6", pool_bonus=1000), {"move": 24}),
+        "21 swings of 100d6": (d20, Attack("A", 20, "100d6"), {"two_weapons": True}),
+        "1 swing of 100d100": (d20, Attack("A", 1, "100d100"), {}),
+        "16 swings of 100d100, capped at 9": (make_rule("comparison"), Attack("A", 16, "100d100"), {}),
+    }
+    print(f"\n{'Largest inputs':<34} {'For a card, ms':>15} {'Full odds, ms':>14}")
+    for label, (rule, attack, stats) in largest.items():
+        strike = strike_of(attack, **{"prowess": 40, "guard_bonus": attack.pool_bonus - 1, "move": 9, **stats})
+        card, full = milliseconds(partial(for_a_card, strike, rule), 9), milliseconds(partial(odds, rule, strike), 1)
+        print(f"{label:<34} {card:>15.2f} {full:>14.0f}")
+
+
+if __name__ == "__main__":
+    print(f"Python {platform.python_version()}, icepool {icepool.__version__}, {platform.machine()}\n")
+    beside_icepool()
+    at_the_limits()

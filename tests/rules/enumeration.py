@@ -1,0 +1,63 @@
+"""The odds of a strike the slow way: by rolling it with every face that its dice can show."""
+
+from collections import Counter
+from fractions import Fraction
+from functools import cache
+from itertools import product
+
+from hypothesis import assume
+
+MOST_WAYS = 3_000
+
+
+class _NeedsFaces(Exception):
+    pass
+
+
+class _StartsOver(Exception):
+    """The swing asked again for its first roll, as on a rerolled tie. What went before then counts for nothing."""
+
+
+class _Path:
+    """Dice that give the rolls chosen so far."""
+
+    def __init__(self, rolls):
+        self.rolls, self.asked = rolls, []
+
+    def roll(self, count, sides, purpose):
+        if self.asked[:1] == [(count, sides, purpose)]:
+            raise _StartsOver
+        self.asked.append((count, sides, purpose))
+        if len(self.asked) > len(self.rolls):
+            raise _NeedsFaces(count, sides)
+        return self.rolls[len(self.asked) - 1]
+
+
+def _outcomes(swing, rolls=(), ways=1):
+    try:
+        result = swing.roll(_Path(rolls))
+    except _StartsOver:
+        return
+    except _NeedsFaces as needed:
+        count, sides = needed.args
+        assume(ways * sides**count <= MOST_WAYS)
+        for faces in product(range(1, sides + 1), repeat=count):
+            yield from _outcomes(swing, (*rolls, faces), ways * sides**count)
+    else:
+        yield result.hit, result.damage, ways
+
+
+def enumerate_odds(swings):
+    """The chance that any swing hits, and of each total. Tells Hypothesis to pass over a case that is too big."""
+    by_id = {id(swing): swing for swing in swings}
+    outcomes = cache(lambda key: Counter(_outcomes(by_id[key])))
+    miss, totals = Fraction(1), {0: Fraction(1)}
+    for swing in swings:
+        shares = [(hit, damage, Fraction(count, ways)) for (hit, damage, ways), count in outcomes(id(swing)).items()]
+        whole = sum(share for _, _, share in shares)
+        miss *= sum(share for hit, _, share in shares if not hit) / whole
+        after = Counter()
+        for (total, chance), (_, damage, share) in product(totals.items(), shares):
+            after[total + damage] += chance * share / whole
+        totals = after
+    return 1 - miss, dict(totals)

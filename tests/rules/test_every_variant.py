@@ -1,0 +1,124 @@
+"""What every variant promises. Registering a variant is all that it takes to be tested here."""
+
+import msgspec
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from msgspec.structs import replace
+
+from fistful.dice import ScriptedDice, SeededDice, parse_formula
+from fistful.errors import Refusal
+from fistful.rules import (
+    Attack,
+    DiceRow,
+    Modifier,
+    Rule,
+    StatBlock,
+    Strike,
+    StrikeResult,
+    Verdict,
+    hit_chance,
+    make_rule,
+    odds,
+    registry,
+    resolve,
+    variants,
+)
+from fistful.sheets import read_rule, write_rule
+from tests.rules.coin_variant import COIN
+from tests.rules.enumeration import enumerate_odds
+from tests.rules.strikes import rules, strikes
+
+SEEDS = st.integers(0, 2**32)
+VARIANTS = {variant.id: variant for variant in (COIN, *variants())}
+
+
+@pytest.fixture(params=VARIANTS)
+def variant(request, monkeypatch):
+    monkeypatch.setitem(registry._VARIANTS, request.param, VARIANTS[request.param])
+    return VARIANTS[request.param]
+
+
+@given(data=st.data(), strike=strikes(most_dice=2))
+def test_odds_equal_the_resolver_rolled_over_every_face(variant, data, strike):
+    rule = data.draw(rules(variant))
+    found = odds(rule, strike)
+    assert (found.hit, found.damage.chances()) == enumerate_odds(rule.swings(strike))
+
+
+@given(data=st.data(), strike=strikes(most_dice=12), seed=SEEDS)
+def test_odds_sum_to_one_and_no_roll_passes_their_ceiling(variant, data, strike, seed):
+    rule = data.draw(rules(variant))
+    found, result = odds(rule, strike), resolve(rule, strike, SeededDice(seed))
+    chances = found.damage.chances()
+    assert sum(chances.values()) == 1 and min(chances.values()) > 0
+    assert 0 <= found.damage.at_least(1) <= found.hit == hit_chance(rule, strike) <= 1
+    assert 0 <= result.damage <= found.damage.high and result.damage in chances
+    assert result.hits or not (result.damage or result.points)
+
+
+@given(data=st.data(), strike=strikes(most_dice=8), amount=st.integers(1, 5))
+def test_a_bonus_never_hurts_the_side_that_gets_it(variant, data, strike, amount):
+    rule = data.draw(rules(variant))
+
+    def chance(**bonus):
+        return hit_chance(rule, replace(strike, modifiers=(*strike.modifiers, Modifier("more", **bonus))))
+
+    assert chance(defense=amount) <= chance() <= chance(attack=amount)
+
+
+@given(data=st.data(), strike=strikes(most_dice=8), seed=SEEDS)
+def test_a_strike_is_its_swings_in_order_and_its_card_shows_every_die(variant, data, strike, seed):
+    rule = data.draw(rules(variant))
+    result, dice = resolve(rule, strike, SeededDice(seed)), SeededDice(seed)
+    swings = [swing.roll(dice) for swing in rule.swings(strike)]
+    assert (result.hits, result.damage) == (sum(one.hit for one in swings), sum(one.damage for one in swings))
+    for swing in swings:
+        assert [part.hit for part in swing.parts if isinstance(part, Verdict)] == [swing.hit]
+    rows = [part for parts in result.swings for part in parts if isinstance(part, DiceRow)]
+    rolled = [(face, roll.sides) for roll in result.rolls for face in roll.faces]
+    assert sorted((die.face, die.sides) for row in rows for die in row.dice) == sorted(rolled)
+
+    # The log stores the result, a replay has only the faces, and a retarget only the rolls.
+    assert msgspec.json.decode(msgspec.json.encode(result), type=StrikeResult) == result
+    assert resolve(rule, strike, ScriptedDice(face for face, _ in rolled)) == result
+    assert resolve(rule, strike, ScriptedDice([]), result.rolls) == result
+
+
+@given(data=st.data(), strike=strikes(most_dice=4), blank=st.sampled_from(["attacker", "attack", "target"]))
+def test_a_blank_stat_is_not_needed_or_is_refused_by_name_before_any_roll(variant, data, strike, blank):
+    rule = data.draw(rules(variant))
+    strike = replace(strike, **{blank: Attack("Blank") if blank == "attack" else StatBlock("Blank", 1)})
+    try:
+        rule.swings(strike)
+    except Refusal as refusal:
+        assert refusal.code == "missing_stat" and "Blank" in refusal.message
+    else:
+        assert resolve(rule, strike, SeededDice(0)).damage in odds(rule, strike).damage.chances()
+
+
+@given(data=st.data(), strike=strikes(most_dice=4), seed=SEEDS)
+def test_damage_that_needs_no_hit_never_heals(variant, data, strike, seed):
+    if variant.through_armor:
+        options, formula = data.draw(rules(variant)).all_options(), parse_formula(strike.attack.damage)
+        assert variant.through_armor(formula, strike.target, options, SeededDice(seed)).damage >= 0
+
+
+@given(data=st.data())
+def test_any_house_rule_survives_its_file(variant, data):
+    rule = data.draw(rules(variant))
+    assert read_rule(write_rule(rule).encode(), "rule.toml") == rule
+
+
+def test_the_declaration_is_enough_to_build_a_form(variant):
+    declared = msgspec.json.decode(msgspec.json.encode(variant.declaration()))
+    assert all(declared[field] for field in ("id", "name", "summary", "source"))
+    assert all(option["label"] and option["help"] for option in declared["options"].values())
+    defaults = {name: option["default"] for name, option in declared["options"].items()}
+    assert make_rule(variant.id, defaults) == Rule(variant.id)
+
+
+def test_the_worked_example_hits_with_exactly_its_faces(variant):
+    attacker, dice = variant.example.attacker, ScriptedDice(variant.example.faces)
+    assert resolve(Rule(variant.id), Strike(attacker, attacker.attack(), variant.example.target), dice).hits
+    dice.finish()
