@@ -46,7 +46,7 @@ def outlook(rule: Rule, strike: Strike, across: str = "", up: str = "") -> Outlo
     headlines = [
         Headline("Chance to hit", percent(float(exact.hit))),
         Headline("Mean damage", number(float(exact.damage.mean()), 2)),
-        Headline(f"Drops {strike.target.hp} hp at once", percent(float(exact.damage.at_least(strike.target.hp)))),
+        Headline(f"Drops {strike.target.hp} hp", percent(float(exact.damage.at_least(strike.target.hp)))),
     ]
     summary: list[Block] = [Headlines(headlines)]
     if warning := advice(strike, exact.hit):

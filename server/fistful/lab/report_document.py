@@ -98,7 +98,8 @@ def _dice(tests: list[DieTest]) -> Section:
     if uneven := listed(f"d{test.sides}" for test in tests if test.fair is False):
         verdict = Finding(f"The {uneven} fell more unevenly than fair dice do in 99 sessions of 100.", warning=True)
     elif fair := listed(f"d{test.sides}" for test in tests if test.fair):
-        verdict = Finding(f"The dice look fair: the {fair} fell as evenly as chance allows.")
+        rest = " The others were rolled too seldom to judge." if any(test.fair is None for test in tests) else ""
+        verdict = Finding(f"The dice look fair: the {fair} fell as evenly as chance allows.{rest}")
     else:
         verdict = Finding(f"Too few dice were rolled to judge them. A d20 needs {20 * ROLLS_PER_FACE} rolls.")
     words = {True: "Looks fair", False: "Uneven", None: "Too few to tell"}

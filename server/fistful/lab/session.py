@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from fistful.errors import Refusal
 from fistful.lab.lineup import Fighter, Lineup
 from fistful.lab.wording import numbered
-from fistful.rules import Rule, StatBlock, Strike, variants
+from fistful.rules import Rule, StatBlock, Strike, make_rule, variants
 from fistful.rules.rolling import Roll
 from fistful.table.apply import play_back
 from fistful.table.events import Action, Event, Party
@@ -87,8 +87,8 @@ class Session(Struct, frozen=True):
 def read_session(name: str, events: Iterable[Event]) -> Session:
     """Reads the events once and keeps little of them, so they can come straight from a long log."""
     reader = _Reader()
-    for _, event, world in play_back(events):
-        reader.read(event, world.encounter.id if world.encounter else None)
+    for _, event, _ in play_back(events):
+        reader.read(event)
     return reader.finish(name)
 
 
@@ -111,25 +111,24 @@ class _Reader:
         self._running: Encounter | None = None
         self._skirmish: Encounter | None = None
         self._last_strike = 0
-        self._with_effects = {variant.id for variant in variants() if variant.effects}
+        self._variants = {variant.id: variant for variant in variants()}
 
-    def read(self, event: Event, encounter_id: str | None) -> None:
+    def read(self, event: Event) -> None:
         outcome = event.outcome
         self._names |= outcome.names or {}
         for combatant, figure in outcome.figures.items():
             self._stats[combatant, event.seq] = figure.stats
         if outcome.ends_encounter and self._running:
-            self._running.ended = event.at
-        if (turned := outcome.encounter) and encounter_id is not None:
-            encounter = self._tracked.setdefault(turned.id, Encounter(""))
+            self._running.ended, self._running = event.at, None
+        if turned := outcome.encounter:
+            encounter = self._running = self._tracked.setdefault(turned.id, Encounter(""))
             encounter.name, encounter.ended, self._skirmish = turned.name or encounter.name, None, None
             # Round 0 is Foundry's wait for initiative.
             if turned.round > 0:
                 encounter.round_starts.setdefault(turned.round, event.at)
-        self._running = None if encounter_id is None else self._tracked[encounter_id]
         if (action := outcome.action) and action.kind == "attack":
             if action.seq not in self._attacks:
-                self._attacks[action.seq] = _Attack(self._running or self._skirmish_at(event.at), event.rule)
+                self._attacks[action.seq] = _Attack(self._running or self._skirmish_at(event.at), self._rule_of(event))
                 self._gms |= {event.user} if event.gm else set()
             self._stand(self._attacks[action.seq], action)
 
@@ -145,6 +144,11 @@ class _Reader:
         players = {user: self._names.get(user, "The GM" if user in self._gms else user) for user in users}
         return Session(name, encounters, players, sum(attack.undone for attack in self._attacks.values()))
 
+    def _rule_of(self, event: Event) -> Rule:
+        """Checked, since a file can say anything. A variant that is not here costs only its own strikes."""
+        rule = event.rule
+        return make_rule(rule.variant, rule.options, rule.name) if rule.variant in self._variants else rule
+
     def _skirmish_at(self, at: int) -> Encounter:
         if self._skirmish is None or at - self._last_strike > LULL_MINUTES * _MINUTE:
             self._skirmish = Encounter("Skirmish")
@@ -153,13 +157,14 @@ class _Reader:
 
     def _stand(self, attack: _Attack, action: Action) -> None:
         attack.strikes, attack.undone = [], sum(row.status == "undone" for row in action.rows)
+        variant = self._variants.get(attack.rule.variant)
         for row in action.rows:
             if row.status == "undone" or row.attacker is None:
                 continue
             attacker = self._stats_of(row.attacker, action)
             weapon = attacker.attack(row.attack)
             # A rule with no effects records none, yet the attack keeps its own for the rules that have them.
-            if attack.rule.variant in self._with_effects:
+            if variant and variant.effects:
                 weapon = replace(weapon, effect=row.effect)
             strike = Strike(attacker, weapon, self._stats_of(row.target, action), row.modifiers)
             attack.strikes.append(

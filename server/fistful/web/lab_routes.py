@@ -6,11 +6,11 @@ from pathlib import Path
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
+from msgspec import Struct, structs, to_builtins
 
-from fistful import __version__
-from fistful.rules import variants
+from fistful.rules import Attack, StatBlock, variants
 from fistful.rules.registry import DEFAULT_VARIANT
-from fistful.sheets import ATTACK_FIELDS, CREATURE_FIELDS, sample, sample_names
+from fistful.sheets import ATTACK_FIELDS, CREATURE_FIELDS, Field, sample, sample_names
 from fistful.web import lab_jobs
 from fistful.web.http import body, json_response
 from fistful.web.lab_limits import MAX_REQUEST_BYTES, MAX_UPLOAD_BYTES, close_workers, worker
@@ -47,15 +47,20 @@ async def _page(request: web.Request) -> web.Response:
 async def _setup(request: web.Request) -> web.Response:
     return json_response(
         {
-            "version": __version__,
             "variants": [variant.declaration() for variant in variants()],
             "variant": DEFAULT_VARIANT,
             "samples": [sample(name).reading for name in sample_names()],
-            "fields": CREATURE_FIELDS,
-            "attack_fields": ATTACK_FIELDS,
+            "fields": _with_defaults(CREATURE_FIELDS, StatBlock),
+            "attack_fields": _with_defaults(ATTACK_FIELDS, Attack),
             "max_upload": MAX_UPLOAD_BYTES,
         }
     )
+
+
+def _with_defaults(fields: dict[str, Field], kind: type[Struct]) -> dict[str, object]:
+    """Stat blocks leave out their defaults, and a form should show them."""
+    defaults = {field.name: field.default for field in structs.fields(kind) if not field.required}
+    return {name: to_builtins(field) | {"default": defaults.get(name)} for name, field in fields.items()}
 
 
 def _doing(job: Callable[[bytes, str], object], limit: int) -> Handler:

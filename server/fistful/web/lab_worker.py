@@ -4,20 +4,18 @@ import asyncio
 import logging
 import multiprocessing
 import os
-import pickle
 import signal
 import sys
 import threading
 import traceback
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from multiprocessing.process import BaseProcess
 from typing import Any, ParamSpec, Protocol, TypeVar
 
 from fistful.errors import Refusal
-from fistful.rules import Strike, Swing, Variant, register, variants
-from fistful.rules.options import Options
+from fistful.web.lab_variants import adopt_variants, pack_variants
 from fistful.web.logs import log
 
 _P = ParamSpec("_P")
@@ -89,10 +87,11 @@ class Worker:
         # Spawned, since forking a process that has threads is unsafe, and Windows cannot.
         context = multiprocessing.get_context("spawn")
         ours, theirs = context.Pipe()
-        process = context.Process(target=_serve, args=(theirs, [_packed(it) for it in variants()]), daemon=True)
+        process = context.Process(target=_serve, args=(theirs,), daemon=True)
         with theirs:
             process.start()
         self._process, self._pipe = process, ours
+        self._thread.submit(ours.send, pack_variants())
         return ours
 
     def _end(self) -> None:
@@ -126,38 +125,15 @@ def _ask(pipe: _Pipe, message: object) -> Any:
     return pipe.recv()
 
 
-def _packed(variant: Variant) -> tuple[str, str, bytes]:
-    try:
-        return variant.id, variant.name, pickle.dumps(variant)
-    except (pickle.PicklingError, AttributeError, TypeError):
-        return variant.id, variant.name, b""
-
-
-def _unpacked(variant_id: str, name: str, pickled: bytes) -> Variant:
-    """A variant that cannot travel is replaced by one that says so."""
-
-    def refuse(strike: Strike, options: Options) -> Sequence[Swing]:
-        fix = "Define its functions at the top of a module, not as lambdas or inside other functions."
-        raise Refusal("unavailable_variant", f'The variant "{variant_id}" cannot be sent to the lab\'s process. {fix}')
-
-    try:
-        variant: Variant = pickle.loads(pickled)
-    except (EOFError, ImportError, AttributeError):
-        return Variant(id=variant_id, name=name, summary="", source="", swings=refuse)
-    return variant
-
-
-def _serve(pipe: _Pipe, packed: list[tuple[str, str, bytes]]) -> None:
+def _serve(pipe: _Pipe) -> None:
     # Ctrl+C reaches every process of a terminal, and ending this one is the server's business.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_follow_parent, daemon=True).start()
     _lower_priority()
     # NumPy would start a thread for every core, and nothing here needs them.
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
-    for variant in [_unpacked(*each) for each in packed]:
-        if variant.id not in {known.id for known in variants()}:
-            register(variant)
     with suppress(EOFError, OSError):
+        adopt_variants(pipe.recv())
         while True:
             job, args, kwargs = pipe.recv()
             try:
@@ -183,4 +159,5 @@ def _lower_priority() -> None:
         windll.kernel32.SetPriorityClass(c_void_p(-1), _BELOW_NORMAL_PRIORITY_CLASS)
     else:
         with suppress(OSError):
-            os.nice(19)
+            # Not the lowest, at which a busy machine would never finish a job in time.
+            os.nice(10)

@@ -7,7 +7,7 @@ import { compactFields, fileButton, options, problemLine, working } from "./widg
 
 /** @import { Creature, Setup } from "./server.mjs" */
 
-const MAIN_STATS = ["hp", "move", "armor"];
+const MAIN_STATS = ["hp", "move", "dex", "armor", "shield", "prowess"];
 
 /**
  * @param {Creature[]} creatures

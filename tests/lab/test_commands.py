@@ -1,0 +1,77 @@
+"""The three commands, as a user runs them."""
+
+import json
+
+import pytest
+from msgspec.structs import replace
+
+from fistful.rules import variants
+from tests.lab.playing import Game, evening, stats
+from tests.support.server import fistful
+
+
+@pytest.fixture(scope="module")
+def recording(tmp_path_factory):
+    path = tmp_path_factory.mktemp("lab") / "evening.jsonl"
+    path.write_bytes(evening().recording())
+    return path
+
+
+def printed_json(*arguments):
+    done = fistful(*arguments, "--json")
+    assert (done.returncode, done.stderr) == (0, "")
+    return json.loads(done.stdout)
+
+
+def test_simulate_counts_creatures_from_a_file(tmp_path):
+    rat = tmp_path / "rat.toml"
+    rat.write_text('name = "Rat"\nhp = 1\nmove = 0\n')
+    fight = "simulate", "--party", "bob", "--foes", f"{rat}:3", "--fights", 20
+    found = printed_json(*fight, "--variant", "movement")
+    assert (found["party_wins"], found["mean_rounds"], found["rounds"], found["fights"]) == (1, 3, {"3": 1}, 20)
+    assert [creature["name"] for creature in found["creatures"]] == ["Bob", "Rat 1", "Rat 2", "Rat 3"]
+    side_by_side = {entry["id"]: entry for entry in printed_json(*fight)["variants"]}
+    assert list(side_by_side) == [variant.id for variant in variants()]
+    assert side_by_side["wilder"]["party_wins"] is None and "prowess" in side_by_side["wilder"]["reason"]
+
+
+def test_report_reads_a_recording_and_a_live_world_alike(recording, tmp_path):
+    report = printed_json("report", recording)
+    assert (report["strikes"], [encounter["rounds"] for encounter in report["encounters"]]) == (72, [8, 8])
+    world = printed_json("import", recording, "--data", tmp_path)["world"]
+    assert printed_json("report", "--world", world, "--data", tmp_path) == report
+
+
+def test_compare_takes_variants_and_house_rules(recording, tmp_path):
+    rule = tmp_path / "rule.toml"
+    rule.write_text('name = "Hard plate"\nvariant = "movement"\n[options]\narmor = "cap"\n')
+    found = printed_json("compare", recording, "--variant", "classic", "--rule", rule, "--fights", 50)
+    assert [(entry["id"], entry["title"]) for entry in found["variants"]] == [
+        ("classic", "Classic"),
+        ("movement[armor=cap]", "Hard plate"),
+    ]
+    assert all(entry["expected_damage"] > 0 and entry["mean_rounds"] > 1 for entry in found["variants"])
+
+
+@pytest.mark.parametrize("command", [["report"], ["report", "--csv"], ["compare", "--fights", "20"]])
+def test_names_stay_text_in_the_terminal(command, tmp_path):
+    game = Game()
+    game.put("bob", replace(stats("bob"), name="[bold]"), owner="ann")
+    game.put("horse", replace(stats("horse"), name="\x1b[31m"))
+    game.attack("bob", "horse")
+    (tmp_path / "odd.jsonl").write_bytes(game.recording())
+    printed = fistful(*command, tmp_path / "odd.jsonl").stdout
+    assert "[bold]" in printed and "[31m" in printed and "\x1b" not in printed
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["simulate", "--party", "bob", "--foes", "goblin:0"], "asks for 0 creatures. Use 1 to 200."),
+        (["report"], "Give either a recording's file or --world"),
+        (["compare", __file__], "is not a recording: line 1"),
+    ],
+)
+def test_bad_input_is_explained(arguments, message):
+    done = fistful(*arguments)
+    assert (done.returncode, done.stdout) == (2, "") and message in done.stderr

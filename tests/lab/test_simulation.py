@@ -1,0 +1,150 @@
+"""Simulated fights against two independent answers: an exact calculation, and fights rolled die by die."""
+
+from collections import defaultdict
+from math import sqrt
+from random import Random
+from statistics import fmean, stdev
+
+import pytest
+from msgspec.structs import replace
+
+from fistful.dice import SeededDice
+from fistful.errors import Refusal
+from fistful.lab.lineup import Fighter, Lineup, Plan, Tactics
+from fistful.lab.simulation import simulate, try_rule
+from fistful.rules import Attack, Rule, StatBlock, Strike, make_rule, odds, resolve, variants
+from tests.lab.playing import stats
+
+EVERY_VARIANT = [variant.id for variant in variants()]
+MOVEMENT = Rule("movement")
+# Never misses a creature with no move, and always does 2.
+CLOCKWORK = StatBlock("Clockwork", 5, move=0, attacks=(Attack("Fist", damage="2"),))
+
+
+def lineup(party, foes):
+    return Lineup(
+        *(tuple(Fighter.unhurt(stats(it) if isinstance(it, str) else it) for it in side) for side in (party, foes))
+    )
+
+
+def agrees(share, chance, fights):
+    return abs(share - chance) <= 4 * sqrt(max(chance * (1 - chance), 1 / fights) / fights)
+
+
+def drops_by_round(rule, attacker, target):
+    """The exact chance that the target has fallen after each number of the attacker's turns, from 0."""
+    damage = odds(rule, Strike(attacker, attacker.attack(), target)).damage.chances()
+    left, fallen = {target.hp: 1.0}, [0.0]
+    for _ in range(100):
+        after = defaultdict(float)
+        for hp, chance in left.items():
+            for amount, share in damage.items():
+                if amount < hp:
+                    after[hp - amount] += chance * float(share)
+        left = after
+        fallen.append(1 - sum(left.values()))
+    return fallen
+
+
+@pytest.mark.parametrize("first", ["party", "foes"])
+@pytest.mark.parametrize("variant", EVERY_VARIANT)
+def test_a_duel_agrees_with_the_exact_calculation(variant, first):
+    rule, fights = Rule(variant), 40_000
+    ogre, hero = drops_by_round(rule, stats("hero"), stats("ogre")), drops_by_round(rule, stats("ogre"), stats("hero"))
+    early = first == "party"
+    wins = {n: (ogre[n] - ogre[n - 1]) * (1 - hero[n - early]) for n in range(1, 101)}
+    losses = {n: (hero[n] - hero[n - 1]) * (1 - ogre[n - (not early)]) for n in range(1, 101)}
+    found = simulate(rule, lineup(["hero"], ["ogre"]), Plan(fights, 7, Tactics(first=first)))
+    assert agrees(found.party_wins, sum(wins.values()), fights)
+    assert agrees(found.foe_wins, sum(losses.values()), fights)
+    assert all(agrees(found.rounds.get(n, 0), wins[n] + losses[n], fights) for n in range(1, 15))
+    assert [creature.down for creature in found.creatures] == [found.foe_wins, found.party_wins]
+
+
+def roll_out(rule, fight, tactics, dice, chooser):
+    """One fight through the real resolver: its rounds, and everyone's hit points at the end."""
+    fighters, hp = fight.fighters, [fighter.hp for fighter in fight.fighters]
+    party, foes = range(len(fight.party)), range(len(fight.party), len(fighters))
+    for rounds in range(1, 101):
+        party_first = chooser.random() < 0.5 if tactics.first == "random" else tactics.first == "party"
+        for side, enemies in [(party, foes), (foes, party)][:: 1 if party_first else -1]:
+            for one in side:
+                standing = [enemy for enemy in enemies if hp[enemy] > 0]
+                if hp[one] > 0 and standing:
+                    target = chooser.choice(standing) if tactics.targets == "spread" else standing[0]
+                    for attack in fighters[one].stats.routine():
+                        strike = Strike(fighters[one].stats, attack, fighters[target].stats)
+                        hp[target] -= resolve(rule, strike, dice).damage
+        if not all(any(hp[one] > 0 for one in side) for side in (party, foes)):
+            return rounds, hp
+    return 100, hp
+
+
+@pytest.mark.parametrize(
+    ("rule", "tactics"),
+    [
+        *((Rule(variant), Tactics()) for variant in EVERY_VARIANT),
+        (make_rule("movement", {"armor": "per_hit"}), Tactics("spread", "foes")),
+        (make_rule("wilder", {"ties": "reroll"}), Tactics("spread", "random")),
+        (Rule("classic"), Tactics("focus", "random")),
+    ],
+    ids=lambda it: it.variant if isinstance(it, Rule) else f"{it.targets}-{it.first}",
+)
+def test_a_group_fight_agrees_with_fights_rolled_by_the_resolver(rule, tactics):
+    fight, count = lineup(["thief", "hero", "bob"], ["goblin", replace(stats("troll"), hp=14), "goblin"]), 400
+    dice, chooser = SeededDice(3), Random(4)
+    rounds, ends = zip(*(roll_out(rule, fight, tactics, dice, chooser) for _ in range(count)), strict=True)
+    found = simulate(rule, fight, Plan(20_000, 5, tactics))
+    assert agrees(fmean(max(hp[3:]) <= 0 for hp in ends), found.party_wins, count)
+    assert abs(fmean(rounds) - found.mean_rounds) <= 4 * stdev(rounds) / sqrt(count)
+    for place, creature in enumerate(found.creatures):
+        assert agrees(fmean(hp[place] <= 0 for hp in ends), creature.down, count), creature
+
+
+def test_whoever_strikes_first_wins_an_even_fight_with_no_dice():
+    fight = lineup([CLOCKWORK], [CLOCKWORK])
+    first, second, tossed = (
+        simulate(MOVEMENT, fight, Plan(4_000, 1, Tactics(first=it))) for it in ("party", "foes", "random")
+    )
+    assert (first.party_wins, first.rounds, second.party_wins, second.mean_rounds) == (1, {3: 1}, 0, 3)
+    assert agrees(tossed.party_wins, 0.5, 4_000)
+
+
+def test_a_wounded_fighter_starts_wounded():
+    found = simulate(MOVEMENT, Lineup((Fighter(CLOCKWORK, 2),), (Fighter.unhurt(CLOCKWORK),)), Plan(10))
+    assert (found.foe_wins, found.mean_rounds) == (1, 1)
+
+
+def test_creatures_that_cannot_hit_each_other_reach_a_stalemate():
+    found = simulate(MOVEMENT, lineup(["horse"], ["horse"]), Plan(50))
+    assert (found.party_wins, found.foe_wins, found.stalemates, found.mean_rounds, found.rounds) == (0, 0, 1, 100, {})
+
+
+def test_a_creature_with_no_attacks_only_takes_blows():
+    found = simulate(MOVEMENT, lineup([CLOCKWORK], [replace(CLOCKWORK, attacks=(), hp=20)]), Plan(10))
+    assert (found.party_wins, found.mean_rounds) == (1, 10)
+
+
+def test_the_interval_is_wilsons_even_when_one_side_always_wins():
+    found = simulate(MOVEMENT, lineup([CLOCKWORK], [CLOCKWORK]), Plan(100))
+    assert found.party_wins_interval == pytest.approx((0.9630, 1), abs=1e-4)
+
+
+def test_a_seed_repeats_and_progress_counts_every_fight():
+    fight, done = lineup(["bob", "thief"], ["goblin"] * 30), []
+    first = simulate(MOVEMENT, fight, Plan(20_000, 9), done.append)
+    assert first == simulate(MOVEMENT, fight, Plan(20_000, 9)) != simulate(MOVEMENT, fight, Plan(20_000, 10))
+    assert sum(done) == 20_000 and len(done) > 1
+
+
+def test_a_rule_that_lacks_stats_names_every_creature_that_lacks_them():
+    trial = try_rule(Rule("wilder"), lineup(["bob", CLOCKWORK], [replace(CLOCKWORK, name="Tin")]), Plan(10))
+    assert trial.odds is None
+    assert trial.reason.startswith('Tin and Clockwork lack stats for it. Tin has no "prowess"')
+
+
+def test_a_side_is_neither_empty_nor_huge():
+    with pytest.raises(Refusal, match="The party has nobody who can fight"):
+        lineup([], ["goblin"])
+    with pytest.raises(Refusal, match="The foes have 201 creatures, and the limit is 200"):
+        lineup(["bob"], ["goblin"] * 201)

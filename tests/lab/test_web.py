@@ -1,0 +1,112 @@
+"""The page's requests and the GM's queries, against the real server."""
+
+import asyncio
+import json
+
+import pytest
+from msgspec import to_builtins
+
+from fistful.web.lab_limits import MAX_REQUEST_BYTES, PLACES
+from tests.lab.playing import evening, stats
+from tests.support.creatures import BOB, GOBLIN
+
+DUEL = {"rule": {"variant": "movement"}, "attacker": BOB, "target": GOBLIN}
+
+
+def section(document, heading):
+    return next(section["blocks"] for section in document["sections"] if section["heading"] == heading)
+
+
+def headlines(blocks):
+    return {item["label"]: item["value"] for item in blocks[0]["items"]}
+
+
+async def test_a_gm_gets_the_report_and_comparison_of_their_own_world(table, clients):
+    other = await clients.table(table.server)
+    table.server.load_dice(7, 5, 2)
+    await table.ann.attack("bob", "goblin")
+    await table.gm.attack("goblin", "bob")
+    report = await table.gm.query("report")
+    assert headlines(section(report["document"], "")) == {"Strikes": "2", "Hits": "1", "Damage": "5"}
+    assert report["csv"].splitlines()[1] == "Skirmish,Movement as defense,,,Bob,party,1,1,0.7,5,3.15,0,0.7"
+    await table.gm.do("set_rule", variant="classic", options={"faster": 1}, name="Ours")
+    rows = section((await table.gm.query("compare"))["document"], "The whole session")[0]["rows"]
+    assert [row[:2] for row in rows[:3]] == [
+        ["As rolled", "1"],
+        ["Movement as defense, as played", "1.3"],
+        ["Ours", "0.7"],
+    ]
+    for query in ("report", "compare"):
+        assert "No strikes have been made" in str(await other.gm.query(query))
+
+
+async def test_players_are_refused_every_lab_query(table):
+    for query in ("report", "compare", "recording", "encounter_odds"):
+        assert (await table.ann.query(query))["error"]["code"] == "gm_only"
+
+
+async def test_encounter_odds_use_the_worlds_rule_and_current_hit_points(table):
+    await table.gm.do("set_rule", variant="sized")
+    await table.gm.do("put_combatant", combatant="dead", stats=GOBLIN)
+    await table.gm.do("adjust", combatant="dead", hp=-10)
+    await table.gm.do("adjust", combatant="goblin", hp=-9)
+    document = (await table.gm.query("encounter_odds", party=["bob", "bob"], foes=["goblin", "dead"]))["document"]
+    assert document["title"] == "Bob against Goblin"
+    assert "Goblin at 1 of 10" in section(document, "")[0]["text"]
+    # One hit ends it, and Bob hits 7 times in 10.
+    assert headlines(section(document, "Movement by size"))["Mean rounds"] == "1.4"
+    assert len(section(document, "Rule by rule")[0]["rows"]) == 7
+    for foes, code in ((["dead"], "empty_side"), (["bob"], "bad_request"), (["nobody"], "unknown_combatant")):
+        assert (await table.gm.query("encounter_odds", party=["bob"], foes=foes))["error"]["code"] == code
+
+
+async def test_the_pages_of_a_recording_add_up_to_the_export_while_play_goes_on(table):
+    await asyncio.gather(*(table.gm.attack("bob", "goblin") for _ in range(210)))
+    exported = table.server.export(table.world).read_text(encoding="utf-8")
+    pages = [await table.gm.query("recording")]
+    await table.gm.attack("bob", "goblin")
+    while pages[-1]["after"] != pages[-1]["through"]:
+        pages.append(await table.gm.query("recording", after=pages[-1]["after"], through=pages[-1]["through"]))
+    assert len(pages) == 2 and "".join(page["text"] for page in pages) == exported
+    assert (await table.gm.query("recording", through=999))["error"]["code"] == "bad_request"
+
+
+async def test_a_full_queue_turns_the_page_away_and_not_a_gm(server, clients):
+    table = await clients.table(server)
+    uploads = [(await asyncio.open_connection("127.0.0.1", server.port))[1] for _ in range(PLACES)]
+    for upload in uploads:
+        upload.write(b"POST /lab/recording HTTP/1.1\r\nHost: lab\r\nContent-Length: 10\r\n\r\nslow")
+    assert (await table.gm.query("report"))["ok"]
+    status, answer = server.http("/lab/odds", DUEL)
+    assert (status, answer["error"]["code"]) == (503, "busy")
+    for upload in uploads:
+        upload.close()
+        await upload.wait_closed()
+    await table.gm.query("state")
+    assert server.http("/lab/odds", DUEL)[0] == 200
+
+
+def test_a_big_battle_is_fought_fewer_times(shared_server):
+    sides = {"party": [{"stats": to_builtins(stats("troll")), "count": 100}], "foes": [{"stats": GOBLIN, "count": 100}]}
+    _, answer = shared_server.http("/lab/encounter", {"rule": {"variant": "classic"}, **sides})
+    assert section(answer["document"], "")[0]["text"].startswith("2,500 fights")
+
+
+@pytest.mark.parametrize(
+    ("path", "body", "status", "message"),
+    [
+        ("odds", b"{", 400, "well-formed JSON"),
+        ("odds", b" " * (MAX_REQUEST_BYTES + 1), 413, "over the limit of 500,000 bytes"),
+        ("attack", DUEL | {"attacker": BOB | {"attacks": []}}, 400, 'Bob has no "attacks"'),
+        ("attack", DUEL | {"attacker": BOB | {"attacks": [{"name": "Axe", "damage": "lots"}]}}, 400, "lots"),
+        ("attack", DUEL | {"rule": {"variant": "clasic"}}, 400, 'Did you mean "classic"?'),
+        ("encounter", {"rule": DUEL["rule"], "party": [], "foes": [], "fights": 10**6}, 400, "<= 100000"),
+        ("creature?name=bob.json", b"{}", 400, "bob.json"),
+        ("recording?name=bob.json", json.dumps(BOB).encode(), 400, "bob.json is not a recording"),
+        ("recording?name=cut.jsonl", b"\n".join(evening().recording().split(b"\n")[:5])[:-9], 400, "cut.jsonl, line 5"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_bad_input_gets_its_cause_line_or_limit(shared_server, path, body, status, message):
+    found, answer = shared_server.http(f"/lab/{path}", body)
+    assert found == status and message in answer["error"]["message"]
