@@ -21,7 +21,9 @@ class Committer:
             self._writing = asyncio.create_task(self._write_all())
         await done
 
-    def close(self) -> None:
+    async def close(self) -> None:
+        if self._writing:
+            await self._writing
         self._thread.shutdown()
 
     async def _write_all(self) -> None:

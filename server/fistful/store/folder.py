@@ -31,10 +31,24 @@ def sole_use(folder: Path) -> Iterator[None]:
         lock.release()
 
 
+def check_folder(folder: Path) -> None:
+    """Refuses a damaged database without touching it."""
+    path = folder / FILE_NAME
+    with explained(path):
+        if not path.exists():
+            return
+        # After a crash, closing a connection that may write would fold the -wal file into the damaged one.
+        mode = "ro" if path.with_name(f"{FILE_NAME}-wal").exists() else "rw"
+        with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode={mode}", uri=True)) as connection:
+            stored_version(connection, path)
+            check_whole(connection, path)
+
+
 def back_up(database: Database, target: Path) -> None:
     """A whole copy as of one moment, also while people play."""
     if target.exists():
         raise Refusal("file_exists", f"{target} already exists, and a backup never overwrites. Choose a new name.")
+    check_whole(database.connection, database.path)
     with _draft(database.connection, target) as draft:
         draft.rename(target)
 
@@ -72,6 +86,9 @@ def _draft(source: sqlite3.Connection, target: Path) -> Iterator[Path]:
                 source.backup(copy)
                 # One file, which can be copied about without companions.
                 copy.execute("PRAGMA journal_mode = DELETE")
+                # Or restoring would bring back a pairing code that has since been used.
+                with copy:
+                    copy.execute("DELETE FROM codes")
                 check_whole(copy, target)
             yield draft
         finally:

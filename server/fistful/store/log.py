@@ -33,12 +33,19 @@ class Log:
         return next(iter(self._select("user = ? AND command_id = ?", user, command_id)), None)
 
     def page(self, after: int, through: int, limit: int = _PAGE) -> list[Event]:
-        return self._select("seq > ? AND seq <= ? ORDER BY seq LIMIT ?", after, through, limit)
+        """The events that follow `after`, with none left out."""
+        through = min(through, after + limit)
+        found = self._select("seq > ? AND seq <= ? ORDER BY seq", after, through)
+        if len(found) < through - after:
+            raise damaged(self._database.path, f"an event between {after + 1} and {through} is missing")
+        return found
 
     def cards(self, after: int, through: int, limit: int, user: str | None = None) -> list[Event]:
         """The next events that have a card: everyone's, or one user's."""
-        where = "seq > ? AND seq <= ? AND has_card AND coalesce(? = user, 1) ORDER BY seq LIMIT ?"
-        return self._select(where, after, through, user, limit)
+        where = "seq > ? AND seq <= ? AND has_card ORDER BY seq LIMIT ?"
+        if user is None:
+            return self._select(where, after, through, limit)
+        return self._select(f"user = ? AND {where}", user, after, through, limit)
 
     def events(self, after: int = 0, through: int | None = None) -> Iterator[Event]:
         through = self.last_seq() if through is None else through
@@ -57,7 +64,10 @@ class Log:
         return world
 
     def appending(self, event: Event) -> Statement:
-        row = event.seq, event.user, event.command.id, event.outcome.action is not None, json.encode(event)
+        body = json.encode(event)
+        # Structs check their bounds only when read, and one unreadable event would lock everyone out for good.
+        _EVENT.decode(body)
+        row = event.seq, event.user, event.command.id, event.outcome.action is not None, body
         return "INSERT INTO events VALUES (?, ?, ?, ?, ?, ?)", (self._world_id, *row)
 
     def snapshotting(self, world: World) -> Statement:
@@ -77,5 +87,5 @@ class Log:
         rows = self._database.read(f"SELECT body FROM events WHERE world = ? AND {where}", self._world_id, *values)
         try:
             return [_EVENT.decode(body) for (body,) in rows]
-        except (DecodeError, UnicodeDecodeError) as error:
+        except (DecodeError, UnicodeDecodeError, Refusal) as error:
             raise damaged(self._database.path, f"an event is unreadable: {error}") from error

@@ -26,6 +26,7 @@ _STEPS = (
             PRIMARY KEY (world, seq),
             UNIQUE (world, user, command_id)
         )""",
+        "CREATE INDEX own_cards ON events (world, user, seq) WHERE has_card",
         "CREATE TABLE snapshots (world TEXT PRIMARY KEY, made_by TEXT NOT NULL, body BLOB NOT NULL)",
         """CREATE TABLE browsers (
             id TEXT PRIMARY KEY,

@@ -5,7 +5,6 @@ import secrets
 import time
 
 from fistful.dice import Dice
-from fistful.errors import Refusal
 from fistful.table import commands
 from fistful.table.decide import decide
 from fistful.table.requests import REQUEST_TYPES, PutRequest, Request, to_command
@@ -23,8 +22,7 @@ async def run_command(room: Room, connection: Connection, payload: object, dice:
     # Before the lock, because the scribe answers with commands of its own.
     unfetched = await room.scribe.fetch(room.world, sender, _named(request))
     async with connection.seat.turn, room.lock:
-        if connection.dismissed:
-            raise Refusal("revoked", "This browser's rights changed, so the command was dropped. Connect again.")
+        connection.must_be_current()
         if first := room.log.answer_to(sender.user, request.id):
             return Views(first).ack(sender)
         if unfetched:

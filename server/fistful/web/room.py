@@ -17,11 +17,12 @@ from fistful.table.events import Event
 from fistful.table.state import World
 from fistful.table.views import audience, event_view
 from fistful.web.connection import Connection, Seat
+from fistful.web.messages import refusal_for
 from fistful.web.scribe import Scribe
-from fistful.web.wire import Packet, packet
+from fistful.web.wire.packets import Packet, packet
 
 MAX_CONNECTIONS_PER_USER = 100
-_CATCH_UP_PAGE = 50
+_CATCH_UP_PAGE = 20
 
 
 class Views:
@@ -58,9 +59,12 @@ class Room:
         self.scribe = Scribe(record.posted)
         self.connections: list[Connection] = []
         self.seats: defaultdict[str, Seat] = defaultdict(lambda: Seat(rate))
+        self.closed = False
 
     async def append(self, event: Event, alongside: list[Statement]) -> Views:
         """Commit, and only then move the world and tell everyone."""
+        if self.closed:
+            raise Refusal("stopping", "The server has stopped, so nothing was done.")
         after = apply(self.world, event)
         snapshot = [self.log.snapshotting(after)] if event.seq % SNAPSHOT_EVERY == 0 else []
         await self.committer.commit([self.log.appending(event), *alongside, *snapshot])
@@ -90,14 +94,18 @@ class Room:
 
     async def catch_up(self, connection: Connection, since: int) -> None:
         """Send what was missed, no faster than the client reads it. New events wait their turn in the log."""
-        while since < self.world.seq and connection in self.connections:
-            if connection.line.busy:
-                await asyncio.sleep(0.005)
-                continue
-            for event in self.log.page(since, self.world.seq, _CATCH_UP_PAGE):
-                connection.line.send(Views(event).packet(connection.viewer))
-            since = min(since + _CATCH_UP_PAGE, self.world.seq)
-        connection.catching_up = False
+        try:
+            while since < self.world.seq and connection in self.connections:
+                await connection.seat.give_way()
+                while connection.line.busy:
+                    await asyncio.sleep(0.005)
+                for event in self.log.page(since, self.world.seq, _CATCH_UP_PAGE):
+                    connection.line.send(Views(event).packet(connection.viewer))
+                    since = event.seq
+            connection.catching_up = False
+        except Exception as error:
+            # Left connected, it would never hear of another event.
+            connection.line.cut(f"its catch-up failed: {refusal_for(error).code}")
 
     def _dismiss_outdated(self) -> None:
         """Drop each connection whose rights changed. It may come back with those that it has now."""

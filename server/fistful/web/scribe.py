@@ -7,7 +7,7 @@ from fistful.errors import Refusal
 from fistful.table.access import Viewer
 from fistful.table.state import World
 from fistful.web.connection import Connection
-from fistful.web.wire import packet
+from fistful.web.wire.packets import packet
 
 ASK_SECONDS = 5
 

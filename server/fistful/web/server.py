@@ -2,10 +2,14 @@
 
 import asyncio
 import errno
+import gc
+import logging
+import os
 import signal
 import sys
+import threading
 from collections.abc import AsyncIterator, Callable
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 
 from aiohttp import web
 
@@ -13,8 +17,8 @@ from fistful import __version__
 from fistful.dice import Dice, SystemDice
 from fistful.errors import Refusal
 from fistful.store.committer import Committer
-from fistful.store.database import Database, check_whole
-from fistful.store.folder import sole_use
+from fistful.store.database import Database
+from fistful.store.folder import check_folder, sole_use
 from fistful.web.config import PROTOCOL, Config
 from fistful.web.http import add_headers, coded_errors, json_response, preflight
 from fistful.web.lab_routes import close_lab, lab_routes
@@ -23,16 +27,28 @@ from fistful.web.module_files import module_routes
 from fistful.web.pairing import Pairing
 from fistful.web.sockets import Sockets
 
+STOP_SECONDS = 2.7
+IDLE_HTTP_SECONDS = 15
+_OPEN_FILES = 10_000
+
 
 def serve(config: Config, on_ready: Callable[[Database, int], None]) -> None:
     """Run until Ctrl+C or SIGTERM. `on_ready` gets the database and the port."""
 
     async def run() -> None:
         stop, loop = asyncio.Event(), asyncio.get_running_loop()
+
+        def on_signal(*_: object) -> None:
+            _exit_after(STOP_SECONDS)
+            if not loop.is_closed():
+                loop.call_soon_threadsafe(stop.set)
+
         for number in (signal.SIGINT, signal.SIGTERM):
             # Not loop.add_signal_handler, which Windows lacks.
-            signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+            signal.signal(number, on_signal)
         async with running(config, SystemDice()) as (database, port):
+            # What exists by now lives as long as the process, so the collector need not pause play to look at it.
+            gc.freeze()
             on_ready(database, port)
             await stop.wait()
         log("stopped")
@@ -41,9 +57,28 @@ def serve(config: Config, on_ready: Callable[[Database, int], None]) -> None:
     if sys.platform == "win32":
         asyncio.run(run())
     else:
+        import resource
+
         import uvloop
 
+        # Every connection is an open file, and the usual allowance of 256 or 1,024 is less than strangers may take.
+        allowed, ceiling = resource.getrlimit(resource.RLIMIT_NOFILE)
+        with suppress(ValueError, OSError):
+            wanted = _OPEN_FILES if ceiling == resource.RLIM_INFINITY else min(_OPEN_FILES, ceiling)
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(allowed, wanted), ceiling))
         uvloop.run(run())
+
+
+def _exit_after(seconds: float) -> None:
+    """Whatever hangs, such as a disk, the process ends. That is safe, since the log survives a kill."""
+
+    def leave() -> None:
+        log("stopped without waiting", logging.WARNING)
+        os._exit(0)
+
+    timer = threading.Timer(seconds, leave)
+    timer.daemon = True
+    timer.start()
 
 
 @asynccontextmanager
@@ -51,13 +86,13 @@ async def running(config: Config, dice: Dice) -> AsyncIterator[tuple[Database, i
     """A listening server, with its database and its port."""
     async with AsyncExitStack() as stack:
         stack.enter_context(sole_use(config.data))
+        check_folder(config.data)
         database = stack.enter_context(Database(config.data))
-        check_whole(database.connection, database.path)
         committer = Committer(database)
-        stack.callback(committer.close)
+        stack.push_async_callback(committer.close)
         sockets = Sockets(database, committer, dice, config.command_rate)
         app = build_app(config, sockets, Pairing(database, committer))
-        runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.3)
+        runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.2, keepalive_timeout=IDLE_HTTP_SECONDS)
         await runner.setup()
         stack.push_async_callback(runner.cleanup)
         stack.push_async_callback(close_lab)
@@ -76,11 +111,11 @@ def build_app(config: Config, sockets: Sockets, pairing: Pairing) -> web.Applica
         web.options("/pair", preflight),
         *module_routes(config.public_url),
         *lab_routes(),
+        *sockets.wire.routes(),
     ]
     # Some proxies strip the prefix and some pass it on, so every route answers both ways.
     for prefix in dict.fromkeys([config.prefix, ""]):
         app.add_routes([web.route(route.method, prefix + route.path, route.handler) for route in routes])
-        sockets.wire.attach(app, f"{prefix}/socket.io")
     if config.prefix:
         app.router.add_get(config.prefix, _add_slash)
     return app

@@ -1,10 +1,10 @@
-"""The Socket.IO handlers. Whatever a client sends, it gets an answer."""
+"""What becomes of a connection and its messages. Whatever a client sends, it gets an answer."""
 
 import asyncio
-from typing import Any
+from collections import defaultdict
+from contextlib import suppress
 
-from msgspec import Raw, json
-from socketio.exceptions import ConnectionRefusedError as ConnectionRefused
+from msgspec import json
 
 from fistful.dice import Dice
 from fistful.errors import Refusal
@@ -12,7 +12,6 @@ from fistful.store.committer import Committer
 from fistful.store.database import Database
 from fistful.store.log import Log
 from fistful.store.worlds import WorldRecord
-from fistful.web.allowance import Allowance
 from fistful.web.commands import run_command
 from fistful.web.connection import Connection
 from fistful.web.enrollment import authenticate, read_auth, world_to_join
@@ -23,11 +22,15 @@ from fistful.web.query import Query
 from fistful.web.room import Room
 from fistful.web.scribe_queries import SCRIBE_QUERIES
 from fistful.web.table_queries import TABLE_QUERIES
-from fistful.web.wire import Line, Wire
+from fistful.web.wire.line import Line
+from fistful.web.wire.packets import MAX_DEPTH
+from fistful.web.wire.server import Wire
 
 QUERY_TYPES: dict[str, type[Query]] = {
     str(kind.__struct_config__.tag): kind for kind in (*TABLE_QUERIES, *SCRIBE_QUERIES, *LAB_QUERIES)
 }
+
+_FINISH_SECONDS = 1.8
 
 
 class Sockets:
@@ -37,88 +40,91 @@ class Sockets:
         self._dice = dice
         self._command_rate = command_rate
         self._rooms: dict[str, Room] = {}
-        self._opening = asyncio.Lock()
-        self._seated: dict[str, tuple[Room, Connection]] = {}
+        self._opening: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._seated: dict[Line, tuple[Room, Connection]] = {}
         self._commands_in_flight = 0
         self._closing = False
-        # A player who waits for the GM retries all evening, and a stranger may do worse.
-        self._refusals_to_log = Allowance(rate=0.1, burst=100)
-        self.wire = Wire()
-        self.wire.on("connect", self._connect)
-        self.wire.on("disconnect", self._disconnect)
-        self.wire.on("*", self._message)
+        self.wire = Wire(self)
 
     async def close(self) -> None:
         """Finish the commands in flight, then hang up."""
         self._closing = True
-        for _ in range(100):
-            if self._commands_in_flight:
-                await asyncio.sleep(0.01)
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_FINISH_SECONDS):
+                while self._commands_in_flight:
+                    await asyncio.sleep(0.01)
         await self.wire.hang_up(0.3)
+        # Any that still wait are dropped with no ack, so their senders will send them again.
+        for room in self._rooms.values():
+            room.closed = True
 
-    async def _connect(self, sid: str, environ: dict[str, Any], payload: object = None) -> None:
+    async def connect(self, line: Line, auth: object) -> None:
         who: dict[str, str] = {}
         try:
-            auth = read_auth(payload)
-            who = {"world": auth.world, "user": auth.user}
-            room = await self._room(world_to_join(self._database, auth.world, auth.foundry_world))
+            asked = read_auth(auth)
+            who = {"world": asked.world, "user": asked.user}
+            record = world_to_join(self._database, asked.world, asked.foundry_world)
+            if record.id not in self._rooms:
+                # A stranger who knows a world's id must not be able to make the server load it.
+                authenticate(self._database, asked)
+                await self._open(record)
             # No waiting from here on, so a revocation cannot slip between the check and the joining.
-            browser = authenticate(self._database, auth)
-            connection = Connection(Line(self.wire, sid), browser, room.seats[browser.user])
+            room, browser = self._rooms[record.id], authenticate(self._database, asked)
+            connection = Connection(line, browser, room.seats[browser.user])
             room.join(connection)
         except Exception as error:
             refusal = refusal_for(error)
-            if self._refusals_to_log.take():
-                log("connection refused", reason=refusal.code, address=environ["aiohttp.request"].remote, **who)
-            raise ConnectionRefused(refusal.message, refusal.to_json()) from None
-        connection.line.admit()
-        self._seated[sid] = room, connection
-        # A task starts only after the handshake's own answer is queued.
-        connection.catching_up = True
-        self.wire.spawn(room.catch_up(connection, room.world.seq if auth.since is None else auth.since))
+            log("connection refused", reason=refusal.code, address=line.address, **who)
+            raise refusal from None
+        self._seated[line] = room, connection
+        # A task starts only after the handshake's own answer is on its way.
+        self.wire.spawn(room.catch_up(connection, room.world.seq if asked.since is None else asked.since))
 
-    async def _disconnect(self, sid: str, *_: object) -> None:
-        if seated := self._seated.pop(sid, None):
-            room, connection = seated
-            room.leave(connection)
+    def disconnect(self, line: Line) -> None:
+        room, connection = self._seated.pop(line)
+        room.leave(connection)
 
-    async def _room(self, record: WorldRecord) -> Room:
-        if record.id not in self._rooms:
-            async with self._opening:
-                if record.id not in self._rooms:
-                    world = await asyncio.to_thread(Log(self._database, record.id).open)
-                    self._rooms[record.id] = Room(record, world, self._database, self._committer, self._command_rate)
-        return self._rooms[record.id]
-
-    async def _message(self, name: str, sid: str, *payloads: object) -> Raw | None:
-        if sid not in self._seated:
-            return None
-        room, connection = self._seated[sid]
+    async def answer(self, line: Line, message: object) -> bytes:
         try:
-            answer = json.encode(await self._answer(room, connection, name, payloads))
+            if line not in self._seated:
+                raise Refusal("bad_request", "This connection has ended. Connect again.")
+            room, connection = self._seated[line]
+            with connection.seat:
+                return json.encode(await self._run(room, connection, message))
         except Exception as error:
-            answer = json.encode({"ok": False, "error": refusal_for(error).to_json()})
-        return Raw(answer) if connection.line.has_room(len(answer)) else None
+            return json.encode({"ok": False, "error": refusal_for(error).to_json()})
 
-    async def _answer(self, room: Room, connection: Connection, name: str, payloads: tuple[object, ...]) -> object:
-        if not connection.seat.allowance.take():
-            raise Refusal("too_fast", f"More than {self._command_rate} messages a second. Wait, then send it again.")
-        if name not in ("command", "query") or len(payloads) != 1:
-            raise Refusal("bad_request", 'Emit "command" or "query" with one object of well-formed JSON.')
-        if name == "query":
-            return await _run_query(room, connection, payloads[0])
-        if self._closing:
-            raise Refusal("stopping", "The server is stopping, so nothing was done. Send it again once it is back.")
-        self._commands_in_flight += 1
-        try:
-            return await run_command(room, connection, payloads[0], self._dice)
-        finally:
-            self._commands_in_flight -= 1
+    async def _open(self, record: WorldRecord) -> None:
+        async with self._opening[record.id]:
+            if record.id not in self._rooms:
+                world = await asyncio.to_thread(Log(self._database, record.id).open)
+                self._rooms[record.id] = Room(record, world, self._database, self._committer, self._command_rate)
+
+    async def _run(self, room: Room, connection: Connection, message: object) -> object:
+        match message:
+            case ["query", payload]:
+                return await _run_query(room, connection, payload)
+            case ["command", _] if self._closing:
+                raise Refusal("stopping", "The server is stopping, so nothing was done. Send it again once it is back.")
+            case ["command", payload]:
+                self._commands_in_flight += 1
+                try:
+                    return await run_command(room, connection, payload, self._dice)
+                finally:
+                    self._commands_in_flight -= 1
+        raise Refusal(
+            "bad_request",
+            f'Emit "command" or "query" with one object of well-formed JSON, nested at most {MAX_DEPTH} deep, '
+            "with no binary data.",
+        )
 
 
 async def _run_query(room: Room, connection: Connection, payload: object) -> object:
     name = type_of(payload, QUERY_TYPES, "query")
     if not QUERY_TYPES[name].for_players:
         connection.viewer.must_be_gm(name)
-    answer = await checked(payload, QUERY_TYPES[name], name).answer(room, connection)
+    query = checked(payload, QUERY_TYPES[name], name)
+    await connection.seat.give_way()
+    connection.must_be_current()
+    answer = await query.answer(room, connection)
     return {"ok": True, "seq": room.world.seq, **answer}
