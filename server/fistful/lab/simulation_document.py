@@ -37,7 +37,7 @@ def matchup(lineup: Lineup) -> str:
 
 
 def trials_table(trials: Sequence[Trial]) -> Table:
-    columns = ["Rule", "Party wins", "95% interval", "Stalemates", "Mean rounds", "8 in 10 last"]
+    columns = ["Rule", "Party wins", "95% interval", "Mean rounds", "8 in 10 last", "Stalemates"]
     rows = [[rule_title(trial.rule), *(_cells(trial.odds) if trial.odds else [BLANK] * 5)] for trial in trials]
     return Table(columns, rows)
 
@@ -60,7 +60,7 @@ def _method(lineup: Lineup, plan: Plan) -> list[Block]:
 
 
 def _cells(odds: Odds) -> list[str]:
-    return [percent(odds.party_wins), _interval(odds), percent(odds.stalemates), number(odds.mean_rounds), _usual(odds)]
+    return [percent(odds.party_wins), _interval(odds), number(odds.mean_rounds), _usual(odds), percent(odds.stalemates)]
 
 
 def _interval(odds: Odds) -> str:
