@@ -1,5 +1,8 @@
 """Makes the project's own Python environment, with nothing but the standard library."""
 
+# macOS comes with Python 3.9, which must get as far as the message that it is too old.
+from __future__ import annotations
+
 import hashlib
 import os
 import subprocess
@@ -13,10 +16,10 @@ BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = BIN / ("python.exe" if os.name == "nt" else "python")
 
 
-def run(*command: str | Path, cwd: Path = ROOT) -> None:
+def run(*command: str | Path, cwd: Path = ROOT, fix: str = "") -> None:
     """Ends this script, with the command's status, if the command fails."""
     if status := subprocess.run(command, cwd=cwd, check=False).returncode:
-        print(f"Failed: {' '.join(map(str, command))}", file=sys.stderr)
+        print(f"Failed: {' '.join(map(str, command))}\n{fix}".rstrip(), file=sys.stderr)
         sys.exit(status)
 
 
@@ -34,12 +37,15 @@ def install(requirements: str) -> None:
     stamp = stamp_for(VENV, pinned, ROOT / "pyproject.toml")
     if stamp.exists() and PYTHON.exists():
         return
-    print("Installing what Fistful needs into .venv. This happens once, and takes about a minute.", flush=True)
+    print("Installing what Fistful needs into .venv. This happens once, and takes about a minute.", file=sys.stderr)
     try:
-        venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
+        if not (PYTHON.exists() and any(BIN.glob("pip*"))):
+            # An upgrade of Python leaves the old environment pointing at nothing.
+            venv.create(VENV, clear=not PYTHON.exists(), with_pip=True, symlinks=os.name != "nt")
     except subprocess.CalledProcessError:
         sys.exit("This Python cannot make an environment. On Debian or Ubuntu: sudo apt install python3-venv")
     pip = PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"
-    run(*pip, "--require-hashes", "-r", pinned)
-    run(*pip, "--no-deps", "--editable", ROOT)
+    fix = "Check the internet connection, and run this again. If it fails again, delete the folder .venv first."
+    run(*pip, "--require-hashes", "-r", pinned, fix=fix)
+    run(*pip, "--no-deps", "--editable", ROOT, fix=fix)
     stamp.touch()

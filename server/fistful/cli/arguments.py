@@ -28,11 +28,15 @@ RuleFile = Annotated[Path | None, Option("--rule", metavar="FILE", help="A house
 
 def read_file(path: Path) -> bytes:
     try:
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise Refusal("over_limit", f"{path} is over the limit of {MAX_FILE_BYTES // 10**6} MB.")
-        return path.read_bytes()
+        # A pipe has no size to check beforehand.
+        with path.open("rb") as file:
+            data = None if path.stat().st_size > MAX_FILE_BYTES else file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
         raise Refusal("unreadable_file", f"Cannot read {path}: {error.strerror}. Check the name.") from None
+    if data is None or len(data) > MAX_FILE_BYTES:
+        limit = f"{MAX_FILE_BYTES // 10**6} MB"
+        raise Refusal("over_limit", f"{path} is over the limit of {limit}. Check that it is the right file.")
+    return data
 
 
 def load_creature(name: str) -> Creature:

@@ -22,7 +22,7 @@ def draw_card(rule: Rule, strike: Strike, result: StrikeResult) -> None:
                 lines.add_row("", safe(part.note, "dim"))
         lines.add_row()
     effect = strike.attack.effect if find_variant(rule.variant).effects else None
-    done = f"{result.points} points of {effect}" if effect else f"{result.damage} damage"
+    done = f"{result.points} point{'s' * (result.points != 1)} of {effect}" if effect else f"{result.damage} damage"
     lines.add_row(safe("Result", "bold"), safe(done if result.hits else "miss", "bold"))
     title = safe(f"{strike.attacker.name} attacks {strike.target.name}: {strike.attack.name}", "bold")
     console.print(Panel(lines, title=title, subtitle=safe(rule.title), expand=False))
@@ -33,9 +33,11 @@ def _part(part: Part) -> tuple[Text, Text]:
         return safe("Hit", "bold green") if part.hit else safe("Miss", "bold red"), safe(part.reason)
     if isinstance(part, DiceRow):
         dice = Text(" ").join(map(_die, part.dice))
-        return safe(part.label), dice + safe(f"{_terms(part.terms)} = {part.total} {part.unit}".rstrip())
+        obvious = [die.face for die in part.dice] == [part.total] and not (part.terms or part.unit)
+        return safe(part.label), dice + safe("" if obvious else f"{_terms(part.terms)} = {part.total} {part.unit}")
     terms = _terms(part.terms).removeprefix(" + ").strip()
-    return safe(part.label), safe(f"{terms} = {part.total}")
+    obvious = [term.value for term in part.terms] == [part.total]
+    return safe(part.label), safe(terms if obvious else f"{terms} = {part.total}")
 
 
 def _die(die: Die) -> Text:

@@ -1,6 +1,7 @@
 """The `fistful` command: its parts, and its exit statuses."""
 
 import io
+import os
 import sys
 from collections.abc import Callable
 from typing import Annotated
@@ -9,6 +10,7 @@ from typer import Exit, Option, Typer
 
 from fistful import __version__
 from fistful.cli.attack import attack
+from fistful.cli.doctor.command import doctor
 from fistful.cli.lab import LAB_COMMANDS
 from fistful.cli.odds import odds
 from fistful.cli.output import complain
@@ -17,13 +19,14 @@ from fistful.cli.serve import serve
 from fistful.cli.stats import stats
 from fistful.cli.variants import variants
 from fistful.cli.worlds import backup, pair, restore, worlds
-from fistful.errors import Refusal
+from fistful.errors import Refusal, quoted
 
 app = Typer(name="fistful", no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 
 _COMMANDS: tuple[Callable[..., None], ...] = (
     serve,
     pair,
+    doctor,
     worlds,
     variants,
     stats,
@@ -59,9 +62,20 @@ def _fistful(
       fistful serve               start the server for game night
       fistful attack goblin bob   roll one strike
       fistful odds bob horse      see its odds under every variant
+      fistful doctor              find out why someone cannot connect
 
-    Exit status: 0 done, 1 a check found a difference, 2 bad input.
+    Exit status: 0 done, 1 a check found a difference or a problem, 2 bad input.
     """
+
+
+def _flush() -> None:
+    """Now, while a full disk can still be reported."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        # Python flushes again as it exits, which would fail again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise
 
 
 def main() -> None:
@@ -70,7 +84,15 @@ def main() -> None:
             # A Windows code page has no arrow, and that is no reason to fail.
             stream.reconfigure(errors="replace")
     try:
-        app(prog_name="fistful")
+        try:
+            app(prog_name="fistful")
+        finally:
+            _flush()
+    except OSError as error:
+        if not isinstance(error, BrokenPipeError):
+            cause = f"{quoted(error.filename)}: {error.strerror}" if error.filename else error.strerror or error
+            complain(f"Error: {cause}. Check the file's name and permissions, and the space on the disk.")
+        sys.exit(2)
     except Refusal as refusal:
         complain(f"Error: {refusal.message}")
         sys.exit(2)

@@ -9,7 +9,7 @@ from fistful.cli.attack import AttackName, load_strike
 from fistful.cli.output import console, percent, print_json, safe, table
 from fistful.dice import Distribution
 from fistful.errors import Refusal
-from fistful.rules import Rule, Strike, advice, variants
+from fistful.rules import Rule, Strike, advice, find_variant, variants
 from fistful.rules import odds as exact_odds
 
 _BARS = 24
@@ -39,7 +39,9 @@ def odds(
     attack_name: AttackName = None,
     as_json: AsJson = False,
 ) -> None:
-    """Show the exact odds of a strike, or with no rule given, all variants side by side.
+    """Show the exact odds of a strike.
+
+    With no rule given, all variants are set side by side.
 
     Example: fistful odds ogre bob --variant movement --set armor=per_hit
     """
@@ -72,15 +74,16 @@ def _side_by_side(strike: Strike, as_json: bool) -> None:
         print_json({"variants": [{"id": key, **_entry(found)} for key, found in results.items()]})
         return
     _heading(strike)
-    rows, notes = table("Variant", "Hit", "Mean damage", "Most", f"Drops {strike.target.hp} hp"), []
+    rows, notes = table("Variant", "Hit", "Mean damage", "Most damage", f"Drops {strike.target.hp} hp"), []
     for key, found in results.items():
         if isinstance(found, Refusal):
             rows.add_row(key, "-", "-", "-", "-")
             notes.append(f"{key}: {found}")
             continue
         rows.add_row(key, percent(found.hit), f"{float(found.mean):.2f}", str(found.damage.high), percent(found.drop))
-        if found.advice:
-            notes.append(f"{key}: {found.advice}")
+        notes += [f"{key}: {note}" for note in (found.advice, _effect_note(key, strike)) if note]
+    for column in rows.columns[1:]:
+        column.justify = "right"
     console.print(rows, *(safe(note, "yellow") for note in notes), sep="\n")
 
 
@@ -105,8 +108,14 @@ def _draw(rule: Rule, strike: Strike, figures: _Figures) -> None:
         bar = safe("█" * round(_BAR_WIDTH * chance / tallest) or ("▏" if chance else ""), "cyan")
         histogram.add_row(str(low) if low == high else f"{low}-{high}", percent(chance), _exactly(chance), bar)
     console.print(summary, "", histogram)
-    if figures.advice:
-        console.print(safe(figures.advice, "yellow"))
+    for note in filter(None, (figures.advice, _effect_note(rule.variant, strike))):
+        console.print(safe(note, "yellow"))
+
+
+def _effect_note(variant_id: str, strike: Strike) -> str | None:
+    if strike.attack.effect and find_variant(variant_id).effects:
+        return f"A hit's points go to {strike.attack.effect}, so it does no damage."
+    return None
 
 
 def _exactly(value: Fraction) -> str:

@@ -3,6 +3,7 @@
 import sys
 import unicodedata
 from fractions import Fraction
+from pathlib import Path
 
 from msgspec import json
 from rich.console import Console
@@ -23,6 +24,11 @@ def say(value: object = "", style: str = "") -> None:
 
 def complain(message: str) -> None:
     print("\n".join(safe(line).plain for line in message.split("\n")), file=sys.stderr)
+
+
+def path_text(path: Path) -> str:
+    """A file's name may hold bytes that are not text, which JSON cannot carry."""
+    return str(path).encode(errors="replace").decode()
 
 
 def print_json(value: object) -> None:

@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Exit
 
 from fistful.cli.arguments import DEFAULT_DATA, AsJson, Data, read_file
-from fistful.cli.output import complain, print_json, say
+from fistful.cli.output import complain, path_text, print_json, say
 from fistful.cli.worlds import existing_database
 from fistful.store.database import Database
 from fistful.store.worlds import world_named
@@ -62,7 +62,7 @@ def replay(files: Annotated[list[Path], Argument(help=RECORDING_HELP)], as_json:
         if difference := first_difference(events):
             complain(f"{file}: {difference}")
             if as_json:
-                print_json({"events": count, "file": str(file), "difference": difference})
+                print_json({"events": count, "file": path_text(file), "difference": difference})
             raise Exit(1)
         if not as_json:
             say(f"{file}: {len(events)} events replay as recorded.")

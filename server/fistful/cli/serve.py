@@ -13,14 +13,18 @@ from fistful.web.config import DEFAULT_COMMAND_RATE, DEFAULT_PORT, Config, read_
 
 
 def serve(
-    host: Annotated[str, Option(envvar="FISTFUL_HOST", help="0.0.0.0 lets other computers in.")] = "127.0.0.1",
-    port: Annotated[int, Option(envvar="FISTFUL_PORT", min=0, max=65535, help="0 picks a free one.")] = DEFAULT_PORT,
+    host: Annotated[
+        str, Option(envvar="FISTFUL_HOST", metavar="ADDRESS", help="0.0.0.0 lets other computers in.")
+    ] = "127.0.0.1",
+    port: Annotated[
+        int, Option(envvar="FISTFUL_PORT", min=0, max=65535, metavar="N", help="0 picks a free one.")
+    ] = DEFAULT_PORT,
     data: Data = DEFAULT_DATA,
     public_url: Annotated[
         str | None, Option(envvar="FISTFUL_PUBLIC_URL", metavar="URL", help="The address that players use.")
     ] = None,
     command_rate: Annotated[
-        int, Option(envvar="FISTFUL_COMMAND_RATE", min=1, help="Messages a second for each user.")
+        int, Option(envvar="FISTFUL_COMMAND_RATE", min=1, metavar="N", help="Messages a second for each user.")
     ] = DEFAULT_COMMAND_RATE,
 ) -> None:
     """Start the server, and print what to paste into Foundry.
@@ -41,7 +45,8 @@ def _welcome(config: Config, database: Database, port: int) -> None:
     say()
     say("1. In Foundry's setup screen, choose Add-on Modules, Install Module, and paste this manifest address:")
     say(f"     {address}/module/module.json", "bold cyan")
-    say("2. Enable Fistful in your world, open its settings, and type this pairing code:")
+    say("2. Enable Fistful in your world. Open Game Settings > Configure Settings > Fistful > Fistful settings.")
+    say(f"   Type {address} as the Server address, and press Pair with this pairing code:")
     say(f"     {issue_code(database)}", "bold cyan")
     say(f"   It works once, within {CODE_MINUTES} minutes. `fistful pair` makes another.")
     say()
@@ -50,6 +55,9 @@ def _welcome(config: Config, database: Database, port: int) -> None:
     if config.public_url:
         return
     if everywhere:
-        say(f"Players need an address that they can reach: Foundry's own host name, with port {port}.")
+        say(
+            f"For players on other computers, the Server address is Foundry's invitation link with port {port}.",
+            "yellow",
+        )
     elif config.host in ("127.0.0.1", "localhost", "::1"):
         say("Only this computer can connect. To let players in, start again with --host 0.0.0.0", "yellow")

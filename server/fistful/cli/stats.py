@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from msgspec import to_builtins
 from msgspec.structs import asdict
 
 from fistful.cli.arguments import AsJson, CreatureName, load_creature
@@ -27,10 +28,12 @@ def stats(creature: CreatureName, as_json: AsJson = False) -> None:
     rows = table("", "")
     for field, value in values.items():
         rows.add_row(field, safe(_shown(value) + origin(field)))
-    for attack in attacks:
-        name = attack.pop("name")
-        given = [f"{field} {_shown(value)}{origin(f'{name}.{field}')}" for field, value in attack.items() if value]
-        rows.add_row(safe(name, "cyan"), safe(", ".join(given)))
+    for attack in reading.stats.attacks:
+        # Without its defaults, so that an attack fits on a line.
+        given = to_builtins(attack)
+        name = given.pop("name")
+        fields = [f"{field} {_shown(value)}{origin(f'{name}.{field}')}" for field, value in given.items()]
+        rows.add_row(safe(name, "cyan"), safe(", ".join(fields)))
     console.print(rows, *(safe(f"Note: {note}", "yellow") for note in reading.notes), sep="\n")
 
 

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from fistful.cli.arguments import DEFAULT_DATA, AsJson, Data
-from fistful.cli.output import console, print_json, safe, say, table
+from fistful.cli.output import console, path_text, print_json, safe, say, table
 from fistful.errors import Refusal
 from fistful.store.codes import CODE_MINUTES, issue_code
 from fistful.store.database import FILE_NAME, Database
@@ -25,14 +25,17 @@ def pair(
     """
     if new and world:
         raise Refusal("bad_request", "Give either --new or --world, and not both.")
-    with Database(data) as database:
+    with Database(data) if world is None else existing_database(data) as database:
         world_id = None if world is None else world_named(database, world).id
         code = issue_code(database, new=new, world=world_id)
     if as_json:
         print_json({"code": code, "minutes": CODE_MINUTES, "new": new, "world": world_id})
         return
     say(code, "bold cyan")
-    say(f"Type it into Fistful's settings in Foundry within {CODE_MINUTES} minutes. It is for the server on {data}")
+    say(
+        f"In Foundry, open Fistful settings, type it as the Pairing code and press Pair, within {CODE_MINUTES} minutes."
+    )
+    say(f"It is for the server that keeps its worlds in {data}", "dim")
 
 
 def worlds(data: Data = DEFAULT_DATA, as_json: AsJson = False) -> None:
@@ -69,7 +72,7 @@ def backup(
     with existing_database(data) as database:
         back_up(database, file)
     if as_json:
-        print_json({"file": str(file)})
+        print_json({"file": path_text(file)})
     else:
         say(f"Backed up {data} to {file}")
 
@@ -87,7 +90,7 @@ def restore(
 
     aside = folder.restore(file, data)
     if as_json:
-        print_json({"replaced": aside and str(aside)})
+        print_json({"replaced": aside and path_text(aside)})
     else:
         say(f"Restored {file}." + (f" The database that it replaced is in {aside}" if aside else ""))
 

@@ -1,0 +1,112 @@
+"""`variants`, `stats`, `attack` and `odds`."""
+
+import json
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+
+from fistful.rules import variants
+
+ACTORS = Path(__file__).parents[1] / "actors"
+
+
+def write(name, **stats):
+    attacks = [{"name": stats.pop("weapon", "Sword"), "damage": "1d6", **stats.pop("attack", {})}]
+    Path(name).write_text(json.dumps({"name": "Rat", "hp": 4, "move": 6, "attacks": attacks, **stats}))
+    return name
+
+
+def test_variants_lists_each_with_its_options_and_a_worked_example(cli):
+    listed = cli("variants", "--json").json
+    assert [one["id"] for one in listed] == [variant.id for variant in variants()]
+    assert listed[0]["options"]["ties"]["choices"].keys() == {"defender", "reroll"}
+    assert cli("variants").out.count("Result") == len(listed)
+    one = cli("variants", "movement").out
+    assert "[5→1] [2→1] [6→2] = 4" in one and "max_to_hit" in one and "wilder" not in one
+
+
+def test_attack_plays_the_posts_example(cli):
+    example = ("attack", "monster", "bob", "--variant", "movement", "--dice", "9,5,2,6")
+    found = cli(*example, "--json").json
+    assert (found["hits"], found["damage"], found["chance"], found["faces"]) == (1, 4, "3/5", [9, 5, 2, 6])
+    card = cli(*example).out
+    assert all(line in card for line in ("6 move + 1 Dex + 1 shield = 8", "9 is above 8", "4 damage", "60.0%"))
+
+
+def test_real_dice_can_be_played_again_from_their_faces(cli):
+    rolled = cli("attack", "thief", "ogre", "--json").json
+    assert cli("attack", "thief", "ogre", "--dice", ",".join(map(str, rolled["faces"])), "--json").json == rolled
+
+
+def test_another_attack_is_chosen_by_name_and_an_effect_shows_its_points(cli):
+    shove = ("hero", "goblin", "--variant", "wilder", "--attack", "shove")
+    assert "1 point of shove" in cli("attack", *shove, "--dice", "5,1,1,1,1,1").out
+    assert "points go to shove" in cli("odds", *shove).out
+
+
+def test_a_rule_comes_from_flags_or_a_file_and_set_changes_either(cli):
+    Path("house.toml").write_text('name = "Friday"\nvariant = "movement"\n[options]\nties = "attacker"\n')
+    strike = ("odds", "monster", "bob", "--json")
+    assert cli(*strike, "--variant", "movement").json["hit"] == "3/5"
+    assert cli(*strike, "--variant", "movement", "--set", "ties=attacker").json["hit"] == "13/20"
+    assert cli(*strike, "--rule", "house.toml").json["hit"] == "13/20"
+    assert cli(*strike, "--rule", "house.toml", "--set", "faster=1").json["hit"] == "7/10"
+    assert "Friday" in cli("attack", "monster", "bob", "--rule", "house.toml").out
+
+
+def test_odds_are_exact_fractions_and_a_histogram(cli):
+    found = cli("odds", "bob", "goblin", "--variant", "movement", "--json").json
+    assert (found["hit"], found["damage"]["0"], found["damage"]["1"]) == ("7/10", "3/10", "7/40")
+    assert (found["mean"], found["drop"]) == ("203/80", "7/20")
+    assert sum(map(Fraction, found["damage"].values())) == 1
+    assert cli("odds", "bob", "goblin", "--variant", "movement").out.count("█\n") >= 1
+
+
+def test_with_no_rule_odds_are_side_by_side_and_a_missing_stat_costs_one_row(cli):
+    rows = {row["id"]: row for row in cli("odds", write("rat.json"), "horse", "--json").json["variants"]}
+    assert rows["wilder"]["hit"] is None and "prowess" in rows["wilder"]["reason"]
+    assert (rows["movement"]["hit"], rows["sized"]["hit"]) == ("0", "2/5")
+    assert "movement: No roll can hit Horse." in cli("odds", "rat.json", "horse").out
+
+
+def test_a_wide_histogram_fits_a_screen_and_rounds_nothing_to_certainty(cli):
+    drawn = cli("odds", write("big.json", attack={"damage": "40d6"}), "bob", "--variant", "classic").out
+    assert len(drawn.splitlines()) < 35 and "<0.1%" in drawn
+
+
+def test_stats_reads_an_actor_and_its_json_reads_back(cli):
+    done = cli("stats", ACTORS / "ose" / "troll.json", "--json")
+    assert done.json["stats"]["name"] == "Troll" and isinstance(done.json["notes"], list)
+    Path("troll.json").write_text(done.out, encoding="utf-8")
+    assert cli("stats", "troll.json", "--json").json["stats"] == done.json["stats"]
+    assert "(estimated)" in cli("stats", ACTORS / "ose" / "troll.json").out
+
+
+def test_stats_shows_an_ability_of_zero(cli):
+    assert "ability 0" in cli("stats", write("rat.json", attack={"ability": 0})).out
+
+
+def test_a_file_wins_over_a_sample_of_its_name(cli):
+    assert cli("stats", write("bob"), "--json").json["stats"]["name"] == "Rat"
+
+
+@pytest.mark.parametrize("name", ["<img src=x onerror=alert(1)>", "[[/r 1d20]]", "[bold]", "[/x]", "=1+1", ":skull:"])
+def test_a_name_stays_text_in_the_terminal(cli, name):
+    file = write("odd.json", move=24, weapon=name)
+    Path(file).write_text(Path(file).read_text().replace("Rat", name))
+    for command in (
+        ["stats", file],
+        ["attack", file, file],
+        ["odds", file, file],
+        ["odds", file, file, "--set=base=9"],
+    ):
+        assert cli(*command).out.count(name) >= 2
+    assert name in cli("attack", file, file, "--variant", "wilder", status=2).err
+
+
+def test_a_name_cannot_send_the_terminal_commands(cli):
+    file = write("odd.json", weapon="\x1b[2J\x07Axe")
+    for command in (["stats", file], ["attack", file, "bob"], ["odds", file, "bob"], ["stats", "\x1b[2J"]):
+        done = cli(*command, status=None)
+        assert not {"\x1b", "\x07"} & set(done.out + done.err)

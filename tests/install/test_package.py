@@ -1,0 +1,101 @@
+"""A wheel, and an install from git, each serve the module and the lab page: outside the checkout, with no Node."""
+
+import io
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import sysconfig
+import urllib.request
+import venv
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from fistful import __version__
+
+ROOT = Path(__file__).parents[2]
+MODULE = ROOT / "foundry-module"
+
+
+def run(*command, **options):
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", check=False, **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def pip(*arguments):
+    """The dependencies and the build tool are this environment's, so nothing is downloaded."""
+    run(sys.executable, "-m", "pip", *arguments, "--no-deps", "--no-build-isolation", "--no-index", "--no-cache-dir")
+
+
+@pytest.fixture(scope="module")
+def repository(tmp_path_factory):
+    """A commit of the source as it is now."""
+    copy = tmp_path_factory.mktemp("repository")
+    for folder in ("server", "foundry-module"):
+        shutil.copytree(ROOT / folder, copy / folder, ignore=shutil.ignore_patterns("node_modules", "__pycache__"))
+    for file in ("pyproject.toml", "README.md", "LICENSE", ".gitignore"):
+        shutil.copy(ROOT / file, copy)
+    git = ("git", "-c", "user.name=Test", "-c", "user.email=test@example.org", "-c", "commit.gpgsign=false")
+    # Inside a git hook, these would point the commands at the real repository.
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
+    for step in (["init"], ["add", "."], ["commit", "--message=Test"]):
+        run(*git, *step, cwd=copy, env=environment)
+    return copy
+
+
+@pytest.fixture(params=["wheel", "git"])
+def installed(request, repository, tmp_path):
+    """The commands of a new environment that has the dependencies, and Fistful from the source under test."""
+    source = f"git+{repository.as_uri()}"
+    if request.param == "wheel":
+        pip("wheel", repository, "--wheel-dir", tmp_path)
+        (source,) = tmp_path.glob("*.whl")
+    venv.create(tmp_path / "env", symlinks=os.name != "nt")
+    paths = sysconfig.get_paths("venv", vars={"base": tmp_path / "env", "platbase": tmp_path / "env"})
+    # A folder named here is searched, but its own link to the checkout is not followed.
+    Path(paths["purelib"], "dependencies.pth").write_text(sysconfig.get_path("purelib"))
+    python = shutil.which("python", path=paths["scripts"])
+    pip("--python", python, "install", "--ignore-installed", source)
+    assert run(python, "-c", "import fistful; print(fistful.__file__)", cwd=tmp_path).startswith(str(tmp_path))
+    return Path(paths["scripts"])
+
+
+def get(url):
+    with urllib.request.urlopen(url, timeout=60) as response:
+        return response.read()
+
+
+def test_the_installed_command_serves_the_module_and_the_lab_page(installed, repository, tmp_path):
+    command = [shutil.which("fistful", path=installed), "serve", "--port", "0", "--data", "data"]
+    options = {"cwd": tmp_path, "env": os.environ | {"PATH": str(installed)}, "encoding": "utf-8"}
+    with subprocess.Popen(command, stdout=subprocess.PIPE, **options) as server:
+        try:
+            url = "http://127.0.0.1:" + re.search(r"on port (\d+)", server.stdout.readline())[1]
+            manifest = json.loads(get(f"{url}/module/module.json"))
+            packed = set(zipfile.ZipFile(io.BytesIO(get(manifest["download"]))).namelist())
+            module = repository / "foundry-module"
+            scripts = {path.relative_to(module).as_posix() for path in module.glob("src/**/*.mjs")}
+            assert packed >= {"module.json", *scripts, *manifest["styles"], manifest["languages"][0]["path"]}
+            linked = re.findall(r'<(?:script|link)[^>]* (?:src|href)="([^":]+)"', get(f"{url}/").decode())
+            assert linked and all(get(f"{url}/{path}") for path in linked)
+        finally:
+            server.kill()
+
+
+def test_the_module_and_the_server_share_one_version():
+    assert json.loads((MODULE / "module.json").read_text(encoding="utf-8"))["version"] == __version__
+
+
+@pytest.mark.parametrize("lock", sorted(ROOT.glob("scripts/requirements*.txt")), ids=lambda path: path.name)
+def test_python_lock_files_hold_no_addresses(lock):
+    assert not re.search("://|index-url|find-links", lock.read_text(encoding="utf-8"))
+
+
+def test_the_npm_lock_file_holds_no_download_addresses():
+    packages = json.loads((MODULE / "package-lock.json").read_text(encoding="utf-8"))["packages"]
+    assert [name for name, package in packages.items() if "resolved" in package] == []
