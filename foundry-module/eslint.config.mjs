@@ -2,7 +2,8 @@
 import js from "@eslint/js";
 import globals from "globals";
 
-const foundry = "CONFIG CONST ChatMessage Hooks Macro Roll canvas foundry fromUuidSync game io ui".split(" ");
+const foundry =
+  "Actor CONFIG CONST ChatMessage Combat Hooks Macro Roll Scene canvas foundry fromUuidSync game io ui".split(" ");
 
 export default [
   { ignores: ["**/node_modules/", ".venv/", "dist/"] },

@@ -13,7 +13,8 @@ let lastId = 0;
 export function fieldInput(name, field, value, onChange) {
   if (field.kind === "choice") return choiceInput(name, field.choices ?? [], value, onChange);
   if (field.kind === "switch") {
-    const box = el("input", { type: "checkbox", name, checked: value === true, change: () => onChange(box.checked) });
+    const box = el("input", { type: "checkbox", name, checked: value === true });
+    box.addEventListener("change", () => onChange(box.checked));
     return box;
   }
   const numeric = field.kind === "number";
@@ -71,6 +72,7 @@ function choiceInput(name, choices, value, onChange) {
   const options = Object.entries(labels).map(([key, label]) =>
     el("option", { value: key, selected: key === String(value) }, label),
   );
-  const select = el("select", { name, change: () => onChange(select.value) }, options);
+  const select = el("select", { name }, options);
+  select.addEventListener("change", () => onChange(select.value));
   return select;
 }

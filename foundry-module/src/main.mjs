@@ -1,0 +1,39 @@
+/** Wires the module into Foundry. The server rolls every die and owns every rule; this sends ids and draws cards. */
+
+import { api } from "./api.mjs";
+import { registerChat } from "./card/chat.mjs";
+import { registerFloats } from "./card/floats.mjs";
+import { registerLanding } from "./card/landing.mjs";
+import { registerControls } from "./controls.mjs";
+import { registerLight } from "./light.mjs";
+import { link } from "./link.mjs";
+import { registerScribe } from "./scribe/scribe.mjs";
+import { registerSettings } from "./settings.mjs";
+import { SetupWindow } from "./windows/setup.mjs";
+
+Hooks.once("init", () => {
+  registerSettings(() => link.restart());
+  game.settings.registerMenu("fistful", "setup", {
+    name: "FISTFUL.name",
+    label: "FISTFUL.setup.title",
+    hint: "FISTFUL.setup.hint",
+    icon: "fa-solid fa-hand-fist",
+    type: SetupWindow,
+    // Players need "Test connection" most of all.
+    restricted: false,
+  });
+  registerControls();
+  registerLight();
+  registerChat();
+  registerLanding();
+  registerFloats();
+  registerScribe();
+  game.modules.get("fistful").api = api;
+});
+
+Hooks.once("ready", () => {
+  document.addEventListener("visibilitychange", () => link.hurry());
+  link.restart();
+  if (link.state === "unpaired" && game.user.isGM) new SetupWindow().show();
+  Hooks.callAll("fistful.ready", api);
+});

@@ -16,11 +16,16 @@ declare module "fvtt-types/configuration" {
     Actor: { fistful: { mark: string; floats: number } };
     ChatMessage: { fistful: { event: number; pending: boolean } };
   }
+  interface RequiredModules {
+    fistful: true;
+  }
   interface ModuleConfig {
     fistful: { api: object };
   }
   namespace Hooks {
     interface HookConfig {
+      // Foundry 13 fires this for the actor directory, but its types leave it out.
+      getActorContextOptions: (directory: object, entries: object[]) => void;
       "fistful.ready": (api: object) => void;
       "fistful.connection": (state: string) => void;
       "fistful.presence": () => void;

@@ -1,0 +1,34 @@
+/** `game.modules.get("fistful").api`. This and the `fistful.*` hooks are public; see docs/macros.md. */
+
+import { adjust } from "./adjust.mjs";
+import { attack } from "./attack.mjs";
+import { link } from "./link.mjs";
+import { command, query } from "./requests.mjs";
+import { combatantOfToken } from "./tokens.mjs";
+import { telling } from "./words.mjs";
+
+/** @typedef {import("./tokens.mjs").Piece | Token.Implementation} AnyToken */
+
+/** Macros have tokens on the canvas at hand, and hooks have their documents. @param {AnyToken} token */
+const documentOf = (token) => ("documentName" in token ? token : token.document);
+
+/** @param {Iterable<AnyToken>} [tokens] */
+const documentsOf = (tokens) => tokens && [...tokens].map(documentOf);
+
+export const api = Object.freeze({
+  /** @param {import("./attack.mjs").AttackOptions} [options] */
+  attack: (options = {}) =>
+    telling(() =>
+      attack({ ...options, attackers: documentsOf(options.attackers), targets: documentsOf(options.targets) }),
+    ),
+  /** @param {import("./adjust.mjs").AdjustOptions} [options] */
+  adjust: (options = {}) => telling(() => adjust({ ...options, tokens: documentsOf(options.tokens) })),
+  /** @param {AnyToken} token */
+  combatantId: (token) => combatantOfToken(documentOf(token)),
+  command,
+  /** @type {(type: string, fields?: object) => Promise<object>} */
+  query: (type, fields) => query(type, fields),
+  get state() {
+    return link.state;
+  },
+});

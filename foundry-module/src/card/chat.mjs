@@ -1,0 +1,77 @@
+/** A chat message holds what everyone may see. This draws over it what this user may see. */
+
+import { link } from "../link.mjs";
+import { send } from "../requests.mjs";
+import { t } from "../words.mjs";
+import { controlsFor } from "./corrections.mjs";
+import { renderCard } from "./render.mjs";
+
+/** This user's view of each card, by message id; null for one that they may not see. @type {Map<string, Fistful.Card | null>} */
+const cards = new Map();
+/** Where each message is on show: the log, a pop-out, another window. @type {Map<string, WeakRef<HTMLElement>[]>} */
+const shown = new Map();
+/** The rows that the user has opened, which a redraw must not shut. @type {Set<string>} */
+const opened = new Set();
+
+export function registerChat() {
+  Hooks.on("renderChatMessageHTML", (message, html) => {
+    if (!message.id || !message.getFlag("fistful", "event") || !message.isContentVisible) return;
+    shown.set(message.id, [...(shown.get(message.id) ?? []).slice(-5), new WeakRef(html)]);
+    refresh(message.id);
+  });
+  Hooks.on("deleteChatMessage", ({ id }) => void (id && shown.delete(id) && cards.delete(id)));
+  Hooks.on("fistful.event", ({ card }) => void (card && learn(card.id, card)));
+  let wasConnected = false;
+  Hooks.on("fistful.connection", () => {
+    if (link.connected && !wasConnected) {
+      // Our rights, or the log itself, may have changed while we were away.
+      cards.clear();
+      for (const id of shown.keys()) refresh(id);
+    }
+    wasConnected = link.connected;
+  });
+}
+
+/** @param {string} id */
+export const elementsOf = (id) => (shown.get(id) ?? []).flatMap((reference) => reference.deref() ?? []);
+
+/** @param {string} id */
+async function refresh(id) {
+  if (cards.has(id)) return draw(id);
+  if (!link.connected) return;
+  const event = game.messages.get(id)?.getFlag("fistful", "event");
+  // If this fails, the message's own content stays on show.
+  const answer = await send("query", "card", { event }).catch(() => null);
+  // Anyone can write a flag, and numbers repeat after a restore, so the ids must agree.
+  if (answer && !cards.has(id)) learn(id, answer.card?.id === id ? answer.card : null);
+}
+
+/**
+ * @param {string} id
+ * @param {Fistful.Card | null} card
+ */
+function learn(id, card) {
+  cards.set(id, card);
+  draw(id);
+}
+
+/** @param {string} id */
+function draw(id) {
+  const card = cards.get(id);
+  const pending = game.messages.get(id)?.getFlag("fistful", "pending");
+  for (const html of elementsOf(id)) {
+    if (!card) {
+      // A restore may have given its number to another event, which these would then correct.
+      for (const controls of html.querySelectorAll(".fistful-controls")) controls.remove();
+      continue;
+    }
+    const element = renderCard(card, { t, pending, controls: (strike) => controlsFor(card, strike) });
+    for (const [place, row] of element.querySelectorAll("details").entries()) {
+      const key = `${id} ${place}`;
+      row.open = opened.has(key);
+      row.addEventListener("toggle", () => (row.open ? opened.add(key) : opened.delete(key)));
+    }
+    Hooks.callAll("fistful.renderCard", card, element);
+    html.querySelector(".message-content")?.replaceChildren(element);
+  }
+}

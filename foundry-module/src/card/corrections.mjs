@@ -1,0 +1,43 @@
+/** The GM's buttons on a card. The server refuses them from anyone else. */
+
+import { button } from "../button.mjs";
+import { el } from "../dom.mjs";
+import { command } from "../requests.mjs";
+import { combatantOfToken, targetedTokens } from "../tokens.mjs";
+import { AmountWindow } from "../windows/amount.mjs";
+import { refusal, t } from "../words.mjs";
+
+/**
+ * @param {Fistful.Card} card
+ * @param {number | null} strike Null for the whole card.
+ */
+export function controlsFor(card, strike) {
+  const rows = (strike === null ? card.rows : [card.rows[strike]]).filter((row) => row.status !== "undone");
+  if (!card.corrects || !rows.length) return null;
+  /** @type {(type: string, fields?: object) => Promise<unknown>} */
+  const correct = (type, fields) => command(type, { event: card.event, strike, ...fields });
+  /** @type {(name: string, work: () => unknown) => HTMLElement} */
+  const control = (name, work) => {
+    const help = t(`FISTFUL.correct.${name}Help`);
+    return button(t(`FISTFUL.correct.${name}`), work, { title: help, "aria-description": help, "data-fistful": name });
+  };
+  const held = rows.some((row) => row.status === "held");
+  const all = strike === null ? "All" : "";
+  const amends = strike !== null && card.kind !== "question";
+  return el(
+    "div",
+    { class: "fistful-controls" },
+    held && control(`apply${all}`, () => correct("confirm")),
+    control(held && card.kind === "question" ? "dismiss" : `undo${all}`, () => correct("undo")),
+    amends && rows[0].amount > 0 && control("half", () => correct("set_damage", { damage: "half" })),
+    amends && rows[0].amount > 0 && control("double", () => correct("set_damage", { damage: "double" })),
+    amends && control("set", () => new AmountWindow(rows[0], (damage) => correct("set_damage", { damage })).show()),
+    amends && card.kind === "attack" && control("retarget", () => correct("retarget", newTarget())),
+  );
+}
+
+function newTarget() {
+  const targets = targetedTokens();
+  if (targets.length !== 1) throw refusal("oneTarget");
+  return { target: combatantOfToken(targets[0]), target_token: targets[0].uuid };
+}

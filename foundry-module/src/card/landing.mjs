@@ -1,0 +1,57 @@
+/** Waiting for Dice So Nice, so that no bar or skull gives a roll away while its dice still tumble. */
+
+import { elementsOf } from "./chat.mjs";
+
+// If the dice are not in the air by then, this user has them switched off.
+const START_MS = 500;
+const LAND_MS = 6000;
+
+/** @type {Map<string, Promise<void>>} */
+const inTheAir = new Map();
+/** @type {Set<string>} */
+const started = new Set();
+/** @type {Set<string>} */
+const jammed = new Set();
+
+export const hasDiceSoNice = () => "dice3d" in game && Boolean(game.dice3d);
+
+/** Resolves when that message's dice have landed, or have had long enough. @param {string} messageId */
+export const landed = (messageId) => inTheAir.get(messageId) ?? Promise.resolve();
+
+export function registerLanding() {
+  Hooks.on("diceSoNiceRollStart", (id) => void started.add(id));
+  Hooks.on("createChatMessage", (message) => {
+    const { id } = message;
+    if (id && hasDiceSoNice() && message.isRoll && message.getFlag("fistful", "event")) inTheAir.set(id, watch(id));
+  });
+  Hooks.on("renderChatMessageHTML", ({ id }, html) => void (id && jammed.has(id) && reveal(html)));
+}
+
+/**
+ * @param {string} id
+ * @returns {Promise<void>}
+ */
+function watch(id) {
+  return new Promise((resolve) => {
+    const hook = Hooks.on("diceSoNiceRollComplete", (done) => void (done === id && finish()));
+    const unstarted = setTimeout(() => started.has(id) || resolve(), START_MS);
+    const overdue = setTimeout(() => {
+      jammed.add(id);
+      elementsOf(id).forEach(reveal);
+      elementsOf(id).at(-1)?.scrollIntoView({ block: "nearest" });
+      finish();
+    }, LAND_MS);
+    function finish() {
+      Hooks.off("diceSoNiceRollComplete", hook);
+      [unstarted, overdue].forEach(clearTimeout);
+      inTheAir.delete(id);
+      started.delete(id);
+      resolve();
+    }
+  });
+}
+
+/** Dice So Nice hides a card until its dice land, and would hide this one for good. @param {HTMLElement} html */
+function reveal(html) {
+  html.style.setProperty("display", "flex", "important");
+}

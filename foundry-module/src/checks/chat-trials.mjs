@@ -1,0 +1,81 @@
+/** What the module takes on trust about chat, rolls and users. */
+
+import { hasDiceSoNice } from "../card/landing.mjs";
+import { contentOf, createMessage } from "../card/message.mjs";
+import { rollsOf } from "../card/rolls.mjs";
+import { rollMode } from "../settings.mjs";
+import { t } from "../words.mjs";
+import { overhear } from "./props.mjs";
+
+const TRICKY_NAME = "[[/r 1d20]] <b>";
+
+/** @returns {Fistful.Card} */
+function sampleCard() {
+  const dice = [2, 5].map((face) => ({ face, sides: 6 }));
+  /** @type {Fistful.Row} */
+  const row = { attacker: TRICKY_NAME, target: "", hits: 1, amount: 7, status: "applied" };
+  row.swings = [[{ kind: "dice", label: "2d6", dice, total: 7 }]];
+  return { id: "", event: 0, kind: "attack", title: t("FISTFUL.trial.prop"), visibility: "self", rows: [row, row] };
+}
+
+/**
+ * A message for this user alone.
+ * @param {import("./props.mjs").Props} props
+ * @param {object} data
+ */
+const whisper = (props, data) =>
+  props.keep(createMessage({ _id: foundry.utils.randomID(), whisper: [game.user.id], content: "…", ...data }));
+
+/** @type {Record<string, import("./self-check.mjs").Trial>} */
+export const CHAT_TRIALS = {
+  socket: () => typeof io === "function",
+
+  mode: () => /^(public|ic|gm|blind|self)$/.test(rollMode()),
+
+  rolls() {
+    const [roll] = rollsOf(sampleCard());
+    return roll.total === 7 && roll.dice[0].results.map((each) => each.result).join() === "2,5";
+  },
+
+  async fixedId(props) {
+    const _id = foundry.utils.randomID();
+    const [kept, before] = [(await whisper(props, { _id })).id === _id, game.messages.size];
+    // Foundry may refuse the second or overwrite the first. Either is fine.
+    await whisper(props, { _id }).catch(() => null);
+    return kept && game.messages.size === before;
+  },
+
+  async author(props) {
+    const player = game.users.find((user) => !user.isGM);
+    return player ? (await whisper(props, { author: player.id })).author?.id === player.id : null;
+  },
+
+  async markup(props) {
+    const [_id, card] = [foundry.utils.randomID(), sampleCard()];
+    const post = () => whisper(props, { _id, content: contentOf({ card, blind: false }, false), rolls: rollsOf(card) });
+    const html = (await overhear("renderChatMessageHTML", (message) => message.id === _id, post))?.[1];
+    const whole = html?.querySelector(".message-content details .fistful-die[data-sides]");
+    return Boolean(whole) && html.textContent.includes(TRICKY_NAME) && !html.querySelector(".dice-roll, .inline-roll");
+  },
+
+  async diceSoNice(props) {
+    if (!hasDiceSoNice()) return null;
+    const _id = foundry.utils.randomID();
+    const post = () => whisper(props, { _id, rolls: rollsOf(sampleCard()) });
+    return (await overhear("diceSoNiceRollComplete", (id) => id === _id, post, 15_000)) !== null;
+  },
+};
+
+/** @type {Record<string, import("./self-check.mjs").Trial>} */
+export const PLAYER_TRIALS = {
+  /** Enrollment rests on this, and only a player's browser can try it. */
+  async othersFlags() {
+    const other = game.users.find((user) => user.isGM);
+    if (game.user.isGM || !other) return null;
+    const flag = /** @type {any} */ ("selfCheck");
+    await other.setFlag("fistful", flag, true).catch(() => null);
+    if (!other.getFlag("fistful", flag)) return true;
+    await other.unsetFlag("fistful", flag);
+    return false;
+  },
+};

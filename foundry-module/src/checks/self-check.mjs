@@ -1,0 +1,29 @@
+/** Tries, in this Foundry, each thing that the module takes on trust. Whatever it makes, it deletes. */
+
+import { messageOf, t } from "../words.mjs";
+import { CHAT_TRIALS, PLAYER_TRIALS } from "./chat-trials.mjs";
+import { SHEET_TRIALS } from "./sheet-trials.mjs";
+import { Props } from "./props.mjs";
+
+/** True if the assumption holds, false if not, and null if it cannot be tried here. @typedef {(props: Props) => Promise<boolean | null> | boolean} Trial */
+
+/** @returns {Promise<Fistful.Finding[]>} */
+export async function selfCheck() {
+  const props = new Props();
+  /** @type {Record<string, Trial>} */
+  const trials = { ...CHAT_TRIALS, ...SHEET_TRIALS, ...PLAYER_TRIALS, cleanUp: () => props.clearAway() };
+  /** @type {Fistful.Finding[]} */
+  const findings = [];
+  for (const [name, trial] of Object.entries(trials)) {
+    const text = t(`FISTFUL.trial.${name}`);
+    const gmsOnly = name in CHAT_TRIALS || name in SHEET_TRIALS;
+    try {
+      const held = gmsOnly && !game.user.isGM ? undefined : await trial(props);
+      if (held === null) findings.push({ status: "skip", text: `${text} ${t(`FISTFUL.trial.${name}Needs`)}` });
+      else if (held !== undefined) findings.push({ status: held ? "pass" : "fail", text });
+    } catch (error) {
+      findings.push({ status: "fail", text: `${text} (${messageOf(error)})` });
+    }
+  }
+  return findings;
+}

@@ -1,0 +1,32 @@
+/** Putting cards into chat, in order: the scribe everyone's, or with no GM online, each player their own. */
+
+import { deliver } from "../card/message.mjs";
+import { send } from "../requests.mjs";
+import { reportFailure } from "./pump.mjs";
+
+let ownThrough = 0;
+
+/** @param {import("./term.mjs").Term} term */
+export async function postAll(term) {
+  for (;;) {
+    const { posts, through } = await term.send("query", "posts");
+    if (!posts.length) return;
+    for (const post of posts) {
+      term.mustHold();
+      // One card that Foundry refuses must not hold back every later card, and all hit points.
+      await deliver(post, false).catch(reportFailure);
+    }
+    await term.send("query", "posted", { term: term.number, through });
+  }
+}
+
+/** The server gives none while there is a scribe. */
+export async function postOwn() {
+  for (;;) {
+    const { posts, through, seq } = await send("query", "posts", { after: ownThrough });
+    // After a restore the log is shorter than we remember it.
+    ownThrough = seq < ownThrough ? 0 : through;
+    if (!posts.length) return;
+    for (const post of posts) if (!game.messages.has(post.id)) await deliver(post, true);
+  }
+}

@@ -1,0 +1,123 @@
+/**
+ * The server appoints one GM's browser to write into Foundry. The scribe keeps no list of things to do:
+ * whenever something happens it asks what is lacking, so a new scribe simply picks up from the last.
+ */
+
+import { link } from "../link.mjs";
+import { send } from "../requests.mjs";
+import { actorOf } from "../tokens.mjs";
+import { notify } from "../words.mjs";
+import { postAll, postOwn } from "./posts.mjs";
+import { pump, reportFailure } from "./pump.mjs";
+import { offerApprovals, sendRoster } from "./roster.mjs";
+import { sendRound } from "./rounds.mjs";
+import { combatantsInUse, reportHitPoints, sendSheets } from "./sheets.mjs";
+import { Term } from "./term.mjs";
+import { watchSheets } from "./watch.mjs";
+import { writeAll } from "./writes.mjs";
+
+/** @type {Term | null} */
+let term = null;
+/** Combatants whose sheets may have changed. @type {Set<string>} */
+const stale = new Set();
+/** @type {Set<string>} */
+const told = new Set();
+
+/** @param {(term: Term) => Promise<unknown>} work */
+const duty = (work) => pump(async () => term && work(term));
+
+const writes = duty(writeAll);
+const roster = duty(sendRoster);
+const rounds = duty(sendRound);
+const approvals = duty(offerApprovals);
+const posts = pump(async () => {
+  if (!term) return postOwn();
+  await postAll(term);
+  writes();
+});
+const sheets = duty(async (held) => {
+  const inUse = new Set(combatantsInUse());
+  const due = [...stale].filter((each) => inUse.has(each) || held.watched.has(each));
+  stale.clear();
+  // Sheets that cannot be read are listed by the readiness window, and when someone tries to use them.
+  await sendSheets(held, due);
+});
+const sweep = duty(async (held) => {
+  /** @type {{combatants: string[]}} */
+  const { combatants } = await held.send("query", "sheets");
+  const gone = combatants.filter((each) => !actorOf(each));
+  await sendSheets(held, [...combatantsInUse(), ...held.watched.keys(), ...gone]);
+});
+
+export function registerScribe() {
+  link.on("scribe", ({ term: number }) => appoint(number));
+  link.on("send_sheets", ({ combatants }, answer) => sendAskedSheets(combatants).then(answer, reportFailure));
+  link.on("presence", () => {
+    approvals();
+    Hooks.callAll("fistful.presence");
+  });
+  Hooks.on("fistful.event", ({ card, type }) => {
+    // A blind roll's event is hidden even from its roller, who must still post it if no GM can.
+    if (card || type === "hidden") posts();
+    else writes();
+  });
+  watchConnection();
+  watchUsers();
+  watchSheets({
+    changed(combatants) {
+      if (!term) return;
+      for (const each of combatants) stale.add(each);
+      sheets();
+    },
+    updated(combatant, crossed) {
+      if (term?.watched.has(combatant)) reportHitPoints(term, combatant, crossed).catch(reportFailure);
+    },
+    rearranged: sweep,
+  });
+  for (const hook of /** @type {const} */ (["createCombat", "updateCombat", "deleteCombat"])) {
+    Hooks.on(hook, () => void rounds());
+  }
+}
+
+/** @param {number | null} number */
+function appoint(number) {
+  if (term) term.over = true;
+  term = number === null ? null : new Term(number);
+  if (link.connected) for (const start of [roster, sweep, rounds, approvals, posts]) start();
+}
+
+function watchConnection() {
+  /** @type {unknown} */
+  let greeted = null;
+  Hooks.on("fistful.connection", () => {
+    if (!link.connected) return appoint(null);
+    // The same socket again means new settings, which may name another hit point path.
+    if (greeted === link.socket) return void sweep();
+    greeted = link.socket;
+    if (!link.gm) posts();
+    else if (game.user.isGM) send("query", "volunteer").catch(reportFailure);
+    // Demoted in Foundry while away. The roster says so, and the server takes our rights back.
+    else sendRoster().catch(reportFailure);
+  });
+}
+
+function watchUsers() {
+  const usersChanged = () => void [roster(), sweep()];
+  Hooks.on("createUser", usersChanged);
+  Hooks.on("deleteUser", usersChanged);
+  Hooks.on("updateUser", (_, changes) => {
+    const enrolling = foundry.utils.getProperty(changes, "flags.fistful") !== undefined;
+    if (enrolling || "role" in changes || "name" in changes) usersChanged();
+  });
+}
+
+/** @param {string[]} combatants */
+async function sendAskedSheets(combatants) {
+  const held = term;
+  if (!held) return {};
+  for (const each of combatants) held.watched.delete(each);
+  const [problem] = await sendSheets(held, combatants);
+  // A player who asked is told only that the GM knows why. Once is enough for that.
+  if (problem && !told.has(problem) && told.add(problem)) notify("warn", problem);
+  return { problem };
+}

@@ -1,0 +1,49 @@
+/** Which of Foundry's changes touch which combatants. */
+
+import { combatantOfActor, combatantsOf } from "../tokens.mjs";
+
+const TOKEN_FIELDS = ["name", "hidden", "width", "actorId", "actorLink", "delta"];
+
+/**
+ * @param {object} listeners
+ * @param {(combatants: string[]) => void} listeners.changed These may have changed, or gone.
+ * @param {(combatant: string, crossed: boolean) => void} listeners.updated Its hit points may have changed.
+ * @param {() => void} listeners.rearranged Anything may have changed, the scenes in use included.
+ */
+export function watchSheets({ changed, updated, rearranged }) {
+  /** A change to an actor reaches its unlinked tokens with no hook for them. @param {Actor.Implementation} actor */
+  const actorChanged = (actor) => changed([combatantOfActor(actor), ...combatantsOf(actor.getDependentTokens())]);
+  /** @param {Item.Implementation | ActiveEffect.Implementation} part */
+  const partChanged = ({ parent }) => {
+    const owner = parent?.documentName === "Item" ? parent.parent : parent;
+    if (owner?.documentName === "Actor" && !owner.pack) actorChanged(owner);
+  };
+  /** @param {import("../tokens.mjs").Piece} token */
+  const tokenChanged = (token) => changed([token.uuid, ...(token.baseActor ? [token.baseActor.uuid] : [])]);
+
+  // On every client: an edit notes which of our writes its maker had seen.
+  Hooks.on("preUpdateActor", (actor, _, options) => void Object.assign(options, { fistfulSaw: markOf(actor) }));
+  Hooks.on("updateActor", (actor, changes, options) => {
+    if (actor.pack) return;
+    const ours = foundry.utils.getProperty(changes, "flags.fistful.mark") !== undefined;
+    updated(combatantOfActor(actor), !ours && "fistfulSaw" in options && options.fistfulSaw !== markOf(actor));
+    actorChanged(actor);
+  });
+  for (const action of /** @type {const} */ (["create", "update", "delete"])) {
+    Hooks.on(`${action}Item`, partChanged);
+    Hooks.on(`${action}ActiveEffect`, partChanged);
+  }
+  Hooks.on("createToken", tokenChanged);
+  Hooks.on("deleteToken", tokenChanged);
+  Hooks.on("updateToken", (token, changes) => {
+    if ("actorId" in changes) rearranged();
+    else if (TOKEN_FIELDS.some((field) => field in changes)) tokenChanged(token);
+  });
+  Hooks.on("updateScene", (_, changes) => void ("active" in changes && rearranged()));
+  for (const hook of /** @type {const} */ (["deleteActor", "deleteScene", "canvasReady", "userConnected"])) {
+    Hooks.on(hook, () => rearranged());
+  }
+}
+
+/** @param {Actor.Implementation} actor */
+const markOf = (actor) => actor.getFlag("fistful", "mark") ?? "";

@@ -1,0 +1,50 @@
+/** What Foundry keeps for us. Every player can read world settings, so secrets stay in this browser. */
+
+/** @param {() => void} onMoved Called on every client when the server's address or world changes. */
+export function registerSettings(onMoved) {
+  const hidden = { config: false, type: String, default: "" };
+  game.settings.register("fistful", "address", { ...hidden, scope: "world", onChange: onMoved });
+  game.settings.register("fistful", "world", { ...hidden, scope: "world", onChange: onMoved });
+  game.settings.register("fistful", "secrets", { ...hidden, scope: "client" });
+  game.settings.register("fistful", "weapons", { ...hidden, scope: "client" });
+}
+
+export const serverAddress = () => game.settings.get("fistful", "address");
+export const worldKey = () => game.settings.get("fistful", "world");
+export const moduleVersion = () => game.modules.get("fistful").version;
+
+/**
+ * A client setting that holds one string under each key.
+ * @param {"secrets" | "weapons"} setting
+ */
+function drawer(setting) {
+  /** @returns {Record<string, string | undefined>} */
+  const all = () => JSON.parse(game.settings.get("fistful", setting) || "{}");
+  return {
+    /** @param {string} key */
+    get: (key) => all()[key],
+    /** @type {(key: string, value: string) => Promise<unknown>} */
+    set: (key, value) => game.settings.set("fistful", setting, JSON.stringify({ ...all(), [key]: value })),
+  };
+}
+
+export const secrets = drawer("secrets");
+export const lastWeapons = drawer("weapons");
+
+/** A secret is filed under its address, so an address that someone else sets never receives an old one. */
+export const secretKey = (address = serverAddress(), world = worldKey()) => `${address} ${world} ${game.user.id}`;
+
+/** The roll mode chosen under the chat box, by its v14 name. */
+export function rollMode() {
+  // The types stop at v13, and on v14 the old setting reads null.
+  const key = /** @type {"rollMode"} */ (game.release.generation >= 14 ? "messageMode" : "rollMode");
+  return String(game.settings.get("core", key)).replace(/roll$/, "");
+}
+
+/** @returns {Fistful.Visibility} */
+export function chosenVisibility() {
+  const mode = rollMode();
+  if (mode === "public" || mode === "ic") return "public";
+  // A mode that we do not know is kept private: that mistake can be mended.
+  return mode === "blind" || mode === "self" ? mode : "gm";
+}

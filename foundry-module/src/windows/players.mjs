@@ -1,0 +1,64 @@
+/** Who is connected, and which browsers may be. */
+
+import { button } from "../button.mjs";
+import { el } from "../dom.mjs";
+import { command, query } from "../requests.mjs";
+import { t } from "../words.mjs";
+import { FistfulWindow, hint } from "./window.mjs";
+
+export class PlayersWindow extends FistfulWindow {
+  constructor() {
+    super("players", t("FISTFUL.players.title"), 520, ["fistful.connection", "fistful.presence"]);
+  }
+
+  /** @override */
+  async draw() {
+    /** @type {{browsers: Fistful.Browser[]}} */
+    const { browsers } = await query("browsers");
+    const lines = game.users.contents.flatMap((user) => {
+      const theirs = browsers.filter((browser) => browser.user === user.id);
+      const reached = theirs.some((browser) => browser.connected);
+      if (theirs.length) return theirs.map((browser) => browserLine(user, browser, user.active && !reached));
+      return line(user.name, "absent", t(user.active ? "FISTFUL.players.cannotReach" : "FISTFUL.players.never"));
+    });
+    const strangers = browsers.filter((browser) => !game.users.has(browser.user));
+    const others = strangers.map((browser) => browserLine({ name: browser.user, isGM: false }, browser, false));
+    return [el("ul", { class: "fistful-list" }, lines, others), hint(t("FISTFUL.players.help"))];
+  }
+}
+
+/**
+ * @param {{name: string, isGM: boolean}} user
+ * @param {Fistful.Browser} browser
+ * @param {boolean} stuck In Foundry, but not connected to us.
+ */
+function browserLine(user, browser, stuck) {
+  /** @type {(name: string, type: string, fields: object) => HTMLElement} */
+  const act = (name, type, fields) =>
+    button(t(`FISTFUL.players.${name}`), () => command(type, fields), { name: `${name}-${browser.id}` });
+  const state = browser.revoked ? "revoked" : browser.connected ? "connected" : stuck ? "cannotReach" : "away";
+  const facts = [
+    t(`FISTFUL.players.${state}`),
+    browser.gm && t("FISTFUL.players.gm"),
+    browser.yours && t("FISTFUL.players.yours"),
+    t("FISTFUL.players.since", { date: new Date(browser.added * 1000).toLocaleDateString(game.i18n.lang) }),
+  ];
+  return line(
+    user.name,
+    browser.connected ? "connected" : "absent",
+    facts.filter(Boolean).join(" · "),
+    user.isGM && !browser.gm && !browser.revoked && act("approve", "approve_gm", { user: browser.user }),
+    browser.revoked && act("readmit", "readmit_browser", { browser: browser.id }),
+    !browser.revoked && !browser.yours && act("revoke", "revoke_browser", { browser: browser.id }),
+  );
+}
+
+/** @type {(name: string, state: string, facts: string, ...buttons: import("../dom.mjs").Child[]) => HTMLElement} */
+const line = (name, state, facts, ...buttons) =>
+  el(
+    "li",
+    { "data-state": state },
+    el("span", { class: "fistful-lamp" }),
+    el("span", {}, el("strong", {}, name), el("br"), facts),
+    buttons,
+  );

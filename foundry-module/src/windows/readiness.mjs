@@ -1,0 +1,68 @@
+/** What would stop or spoil a fight on this scene, each with a way to its fix. */
+
+import { button } from "../button.mjs";
+import { el } from "../dom.mjs";
+import { link } from "../link.mjs";
+import { query } from "../requests.mjs";
+import { actorOf, combatantsOf } from "../tokens.mjs";
+import { messageOf, refusal, t } from "../words.mjs";
+import { StatsWindow } from "./stats.mjs";
+import { FistfulWindow, hint } from "./window.mjs";
+
+export class ReadinessWindow extends FistfulWindow {
+  constructor() {
+    super("readiness", t("FISTFUL.readiness.title"), 520, ["fistful.connection"]);
+  }
+
+  /** @override */
+  async draw() {
+    const scene = canvas.scene ?? game.scenes.active;
+    if (!scene) throw refusal("noScene");
+    const combatants = combatantsOf(scene.tokens);
+    // Twelve goblins with one fault are one line.
+    const alike = Map.groupBy(await problemsOf(combatants), ({ name, message }) => `${name} ${message}`);
+    const lines = [...alike.values()].map((same) => line(same[0], same.length));
+    return [
+      hint(
+        t("FISTFUL.readiness.scope", { count: combatants.length, scene: scene.name, rule: link.setup?.title ?? "" }),
+      ),
+      lines.length ? el("ul", { class: "fistful-list" }, lines) : el("p", {}, t("FISTFUL.readiness.ready")),
+      button(t("FISTFUL.readiness.again"), () => this.render(), { name: "again" }),
+    ];
+  }
+}
+
+/**
+ * @param {string[]} combatants
+ * @returns {Promise<Fistful.Problem[]>}
+ */
+async function problemsOf(combatants) {
+  /** @returns {Promise<Fistful.Problem[]>} */
+  const ask = async () => (await query("readiness", { combatants })).problems;
+  const first = await ask();
+  const unknown = first.filter(({ code }) => code === "unknown_combatant");
+  if (!unknown.length) return first;
+  // Asking for its stats makes the scribe send a sheet, or else tells why it cannot be read.
+  const reasons = new Map();
+  for (const { combatant } of unknown) {
+    await query("stats", { combatant }).catch((error) => reasons.set(combatant, messageOf(error)));
+  }
+  return (await ask()).map((problem) => ({
+    ...problem,
+    name: problem.name || (actorOf(problem.combatant)?.name ?? ""),
+    message: reasons.get(problem.combatant) ?? problem.message,
+  }));
+}
+
+/**
+ * @param {Fistful.Problem} problem
+ * @param {number} count
+ */
+function line({ combatant, name, code, message }, count) {
+  const fix =
+    code === "unknown_combatant"
+      ? button(t("FISTFUL.readiness.sheet"), () => actorOf(combatant)?.sheet?.render(true))
+      : button(t("FISTFUL.readiness.stats"), () => new StatsWindow(combatant).show());
+  const who = count > 1 ? t("FISTFUL.strike.several", { name, count }) : name;
+  return el("li", {}, el("span", {}, el("strong", {}, who), el("br"), message), fix);
+}

@@ -1,0 +1,123 @@
+/** The settings window: the connection for everyone, and for a paired GM the rule, the table and the tools. */
+
+import { button } from "../button.mjs";
+import { diagnose } from "../checks/connection.mjs";
+import { selfCheck } from "../checks/self-check.mjs";
+import { el } from "../dom.mjs";
+import { fieldInput, formGroup } from "../forms.mjs";
+import { link } from "../link.mjs";
+import { pair } from "../pairing.mjs";
+import { command } from "../requests.mjs";
+import { serverAddress } from "../settings.mjs";
+import { notify, t, telling } from "../words.mjs";
+import { FindingsWindow } from "./findings.mjs";
+import { downloadRecording, LabWindow } from "./lab.mjs";
+import { PlayersWindow } from "./players.mjs";
+import { ReadinessWindow } from "./readiness.mjs";
+import { RuleForm } from "./rule-form.mjs";
+import { buttonRow, FistfulWindow, form, section, submitRow, ticked } from "./window.mjs";
+
+const SWITCHES = ["confirm_damage", "show_defense", "show_hit_points", "paused"];
+
+export class SetupWindow extends FistfulWindow {
+  // What was typed is kept here, because any change in the connection redraws the window.
+  #address = serverAddress() || installedFrom();
+  #code = "";
+  /** @type {string | undefined} */
+  #hpPath;
+  #rule = new RuleForm(() => this.render());
+
+  constructor() {
+    super("setup", t("FISTFUL.setup.title"), game.user.isGM ? 760 : 440, ["fistful.connection"]);
+  }
+
+  /** @override */
+  draw() {
+    if (!game.user.isGM) return this.#connection();
+    const setup = link.connected && link.gm ? link.setup : null;
+    const left = [this.#connection(), setup && this.#table(setup), setup && tools()];
+    const right = setup ? this.#rule.draw(setup) : firstSteps();
+    return el("div", { class: "fistful-columns" }, el("div", { class: "standard-form" }, left), right);
+  }
+
+  #connection() {
+    const status = el(
+      "p",
+      { class: "fistful-status", role: "status", "data-state": link.state },
+      el("span", { class: "fistful-lamp" }),
+      el("span", {}, link.explanation),
+    );
+    const checks = [
+      button(t("FISTFUL.setup.test"), () => FindingsWindow.run("test", () => diagnose(this.#typedAddress))),
+      button(t("FISTFUL.setup.selfCheck"), () => FindingsWindow.run("selfCheck", selfCheck)),
+    ];
+    if (!game.user.isGM) return section(t("FISTFUL.setup.connection"), status, buttonRow(...checks));
+    const address = fieldInput("address", { kind: "text" }, this.#address, (to) => (this.#address = String(to ?? "")));
+    const code = fieldInput("code", { kind: "text" }, this.#code, (to) => (this.#code = String(to ?? "")));
+    const fields = form(
+      () => this.#pair(),
+      formGroup(t("FISTFUL.setup.address"), address, t("FISTFUL.setup.addressHelp")),
+      formGroup(t("FISTFUL.setup.code"), code, t(link.gm ? "FISTFUL.setup.codeHelpPaired" : "FISTFUL.setup.codeHelp")),
+      submitRow(t(link.gm ? "FISTFUL.setup.save" : "FISTFUL.setup.pair"), ...checks),
+    );
+    return section(t("FISTFUL.setup.connection"), status, fields);
+  }
+
+  get #typedAddress() {
+    return game.user.isGM ? this.#address : serverAddress();
+  }
+
+  async #pair() {
+    if (!(await pair(this.#address, this.#code))) return;
+    [this.#address, this.#code] = [serverAddress(), ""];
+    await link.restart();
+  }
+
+  /** @param {Fistful.Setup} setup */
+  #table({ settings, profile }) {
+    /** @param {Fistful.Values} changes */
+    const change = (changes) => command("set_settings", { settings: changes });
+    const switches = SWITCHES.map((name) => {
+      const flip = async (/** @type {Fistful.Value} */ on) =>
+        (await telling(() => change({ [name]: on }))) ?? this.render();
+      return ticked(fieldInput(name, { kind: "switch" }, settings[name], flip), t(`FISTFUL.table.${name}`));
+    });
+    this.#hpPath ??= String(settings.hp_path);
+    const path = fieldInput("hp_path", { kind: "text" }, this.#hpPath, (to) => (this.#hpPath = String(to ?? "")));
+    const savePath = async () => {
+      await change({ hp_path: this.#hpPath ?? "" });
+      notify("info", t("FISTFUL.table.pathSaved"));
+    };
+    const save = el("button", { type: "submit" }, t("FISTFUL.table.savePath"));
+    const pathForm = form(savePath, formGroup(t("FISTFUL.table.hp_path"), path, t("FISTFUL.table.hp_pathHelp"), save));
+    return section(t("FISTFUL.table.title"), switches, !profile.known && pathForm);
+  }
+}
+
+function tools() {
+  return section(
+    t("FISTFUL.setup.tools"),
+    el(
+      "div",
+      { class: "fistful-tools" },
+      button(t("FISTFUL.players.title"), () => new PlayersWindow().show()),
+      button(t("FISTFUL.readiness.title"), () => new ReadinessWindow().show()),
+      button(t("FISTFUL.lab.encounter_odds"), () => LabWindow.encounter()),
+      button(t("FISTFUL.lab.report"), () => new LabWindow("report").show()),
+      button(t("FISTFUL.lab.compare"), () => new LabWindow("compare").show()),
+      button(t("FISTFUL.lab.recording"), downloadRecording),
+    ),
+  );
+}
+
+function firstSteps() {
+  const steps = ["start", "address", "code", "attack"].map((step) => el("li", {}, t(`FISTFUL.steps.${step}`)));
+  return section(t("FISTFUL.steps.title"), el("ol", { class: "fistful-steps" }, steps));
+}
+
+/** The server that served the module is nearly always the one to pair with. */
+function installedFrom() {
+  const module = game.modules.get("fistful");
+  const manifest = ("manifest" in module && module.manifest) || "";
+  return manifest.endsWith("/module/module.json") ? manifest.replace("/module/module.json", "") : "";
+}

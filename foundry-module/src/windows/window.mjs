@@ -1,0 +1,106 @@
+/** What all of our windows share. They are built from elements, so they need no templates and no escaping. */
+
+import { button } from "../button.mjs";
+import { el } from "../dom.mjs";
+import { Refusal, t, telling } from "../words.mjs";
+
+/** @typedef {import("../dom.mjs").Child} Child */
+
+export class FistfulWindow extends foundry.applications.api.ApplicationV2 {
+  /**
+   * @param {string} name One window of each name is open at a time.
+   * @param {string} title
+   * @param {number} width
+   * @param {("fistful.connection" | "fistful.presence")[]} follows Hooks that redraw it while it is open.
+   */
+  constructor(name, title, width, follows = []) {
+    const window = { title, icon: "fa-solid fa-hand-fist" };
+    super({ id: `fistful-${name}`, classes: ["fistful-window"], window, position: { width } });
+    this.#follows = follows;
+  }
+
+  #follows;
+  /** @type {(() => void)[]} */
+  #unhook = [];
+
+  /** @returns {Promise<Child | Child[]> | Child | Child[]} */
+  draw() {
+    return null;
+  }
+
+  async show() {
+    await foundry.applications.instances.get(this.id)?.close({ animate: false });
+    await this.render({ force: true });
+  }
+
+  /** @override */
+  async _renderHTML() {
+    try {
+      return el("div", { class: "fistful-body standard-form" }, await this.draw());
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      const again = button(t("FISTFUL.window.retry"), () => this.render());
+      return el("div", { class: "fistful-body standard-form" }, el("p", { role: "alert" }, error.message), again);
+    }
+  }
+
+  /**
+   * A redraw keeps the place and the focus.
+   * @override
+   * @param {HTMLElement} body
+   * @param {HTMLElement} content
+   */
+  _replaceHTML(body, content) {
+    const focused = content.querySelector(":focus")?.getAttribute("name");
+    const scrolled = content.firstElementChild?.scrollTop ?? 0;
+    content.replaceChildren(body);
+    body.scrollTop = scrolled;
+    if (focused) /** @type {HTMLElement | null} */ (body.querySelector(`[name="${CSS.escape(focused)}"]`))?.focus();
+  }
+
+  /** @override */
+  async _onFirstRender() {
+    for (const hook of this.#follows) {
+      const id = Hooks.on(hook, () => void this.render());
+      this.#unhook.push(() => Hooks.off(hook, id));
+    }
+    /** @type {HTMLElement | null} */ (this.element.querySelector("[data-first]"))?.focus();
+  }
+
+  /** @override */
+  _onClose() {
+    for (const unhook of this.#unhook.splice(0)) unhook();
+  }
+}
+
+/**
+ * Enter submits it, once, and the browser checks its fields first.
+ * @param {() => unknown} submit
+ * @param {...(Child | Child[])} children
+ */
+export function form(submit, ...children) {
+  const element = el("form", { class: "standard-form", autocomplete: "off" }, ...children);
+  element.addEventListener("submit", async (event) => {
+    event.preventDefault();
+    if (element.ariaBusy === "true") return;
+    element.ariaBusy = "true";
+    await telling(submit);
+    element.ariaBusy = null;
+  });
+  return element;
+}
+
+/** @type {(label: string, ...others: Child[]) => HTMLElement} */
+export const submitRow = (label, ...others) => buttonRow(el("button", { type: "submit" }, label), ...others);
+
+/** @type {(...buttons: Child[]) => HTMLElement} */
+export const buttonRow = (...buttons) => el("div", { class: "form-footer" }, buttons);
+
+/** @type {(legend: string, ...children: (Child | Child[])[]) => HTMLElement} */
+export const section = (legend, ...children) => el("fieldset", {}, el("legend", {}, legend), ...children);
+
+/** @param {string} text */
+export const hint = (text) => el("p", { class: "hint" }, text);
+
+/** @type {(control: HTMLElement, ...label: Child[]) => HTMLElement} */
+export const ticked = (control, ...label) => el("label", { class: "fistful-tick" }, control, el("span", {}, label));
