@@ -18,9 +18,7 @@ import { config, standin } from "./strict.mjs";
 const inModule = (path) => `/modules/${config.manifest.id}/${path}`;
 
 function loadStyles(styles) {
-  const rules = styles.map(
-    (style) => `@import "${inModule(style.src ?? style)}" layer(${style.layer ?? "modules"});`,
-  );
+  const rules = styles.map((style) => `@import "${inModule(style.src ?? style)}" layer(${style.layer ?? "modules"});`);
   return new Promise((resolve) =>
     document.head.append(element("style", { load: resolve, error: resolve }, rules.join("\n"))),
   );
@@ -46,14 +44,12 @@ function loadWorld({ world, online }) {
   } = collections;
   Object.assign(game, { users, actors, scenes, combats, macros, messages });
   for (const type of Object.keys(collections)) loadCollection(type, world);
-  for (const [id, viewedScene] of Object.entries(online))
-    Object.assign(users.get(id), { active: true, viewedScene });
+  for (const [id, viewedScene] of Object.entries(online)) Object.assign(users.get(id), { active: true, viewedScene });
   game.user = users.get(userId);
 }
 
 async function boot() {
-  for (const node of [document.body, document.getElementById("interface")])
-    node.classList.add(`theme-${config.theme}`);
+  for (const node of [document.body, document.getElementById("interface")]) node.classList.add(`theme-${config.theme}`);
   installGlobals();
   if (config.diceSoNice) installDiceSoNice();
   const [state, words] = await Promise.all([snapshot, loadModule(config.manifest)]);

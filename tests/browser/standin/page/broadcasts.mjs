@@ -7,8 +7,7 @@ import { drawHotbar } from "./interface/panels.mjs";
 import { settingChanged } from "./settings.mjs";
 import { config } from "./strict.mjs";
 
-const totalHitPoints = ({ system }) =>
-  (system.attributes?.hp?.value ?? 0) + (system.attributes?.hp?.temp ?? 0);
+const totalHitPoints = ({ system }) => (system.attributes?.hp?.value ?? 0) + (system.attributes?.hp?.temp ?? 0);
 
 /** dnd5e floats its own number over the tokens of any actor whose hit points change. */
 function floatHitPoints(actor, before) {
@@ -41,9 +40,7 @@ export const handlers = {
   write(message) {
     const { action, type, parent, batch } = message;
     const floats = config.system === "dnd5e" && action === "update" && type === "Actor";
-    const actors = floats
-      ? batch.map(({ _id }) => fromUuidSync(`${parent ? `${parent}.` : ""}Actor.${_id}`))
-      : [];
+    const actors = floats ? batch.map(({ _id }) => fromUuidSync(`${parent ? `${parent}.` : ""}Actor.${_id}`)) : [];
     const before = actors.map(totalHitPoints);
     const written = applyWrite(message, react);
     actors.forEach((actor, index) => floatHitPoints(actor, before[index]));

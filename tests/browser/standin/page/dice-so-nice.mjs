@@ -14,9 +14,7 @@ const dice = (standin.dice = {
 });
 
 function animate(rolls) {
-  dice.shown.push(
-    rolls.flatMap((roll) => roll.dice).flatMap((die) => die.results.map((each) => each.result)),
-  );
+  dice.shown.push(rolls.flatMap((roll) => roll.dice).flatMap((die) => die.results.map((each) => each.result)));
   return new Promise((resolve) => {
     if (dice.jammed) {
       dice.jammed = false;
@@ -34,8 +32,7 @@ async function animateMessage(message) {
   Hooks.callAll("diceSoNiceRollStart", message.id, { roll: message.rolls[0], user: message.author });
   await animate(message.rolls);
   hiddenMessages.delete(message.id);
-  for (const each of document.querySelectorAll(`[data-message-id="${message.id}"]`))
-    each.classList.remove("dsn-hide");
+  for (const each of document.querySelectorAll(`[data-message-id="${message.id}"]`)) each.classList.remove("dsn-hide");
   ui.chat.scrollBottom();
   Hooks.callAll("diceSoNiceRollComplete", message.id);
 }
@@ -45,9 +42,7 @@ const dice3d = strict("game.dice3d", {
 
   /** In many releases this only listens, so it never resolves if the dice have landed or never flew. */
   waitFor3DAnimationByMessageID: (id) =>
-    new Promise((resolve) =>
-      Hooks.on("diceSoNiceRollComplete", (done) => void (done === id && resolve(true))),
-    ),
+    new Promise((resolve) => Hooks.on("diceSoNiceRollComplete", (done) => void (done === id && resolve(true)))),
 });
 
 export function installDiceSoNice() {

@@ -38,10 +38,7 @@ const build = config.generation >= 14 ? 369 : 351;
 const version = `${config.generation}.${build}`;
 
 const manifests = [config.manifest, ...(config.diceSoNice ? [{ id: "dice-so-nice", version: "5.2.0" }] : [])];
-const modules = manifests.map((each) => [
-  each.id,
-  strict("Module", { ...each, active: true, api: undefined }),
-]);
+const modules = manifests.map((each) => [each.id, strict("Module", { ...each, active: true, api: undefined })]);
 
 // `game.user` and the collections are added after `init`, as in Foundry.
 const game = strict("game", {

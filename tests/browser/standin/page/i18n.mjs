@@ -24,11 +24,9 @@ export const i18n = strict("game.i18n", {
   },
 
   format(key, data = {}) {
-    const fill = (_, name) =>
-      data[name] === undefined ? fail(`${key} needs a value for {${name}}.`) : data[name];
+    const fill = (_, name) => (data[name] === undefined ? fail(`${key} needs a value for {${name}}.`) : data[name]);
     return i18n.localize(key).replace(/{([^}]+)}/g, fill);
   },
 
-  getListFormatter: ({ style = "long", type = "conjunction" } = {}) =>
-    new Intl.ListFormat("en", { style, type }),
+  getListFormatter: ({ style = "long", type = "conjunction" } = {}) => new Intl.ListFormat("en", { style, type }),
 });

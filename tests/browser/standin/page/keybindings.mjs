@@ -14,8 +14,7 @@ export const keybindings = strict("game.keybindings", {
       modifiers: [],
       ...each,
     }));
-    if (bindings.some(({ key }) => PROTECTED_KEYS.includes(key)))
-      fail("That key is reserved for the browser.");
+    if (bindings.some(({ key }) => PROTECTED_KEYS.includes(key))) fail("That key is reserved for the browser.");
     actions.set(`${namespace}.${action}`, { ...data, bindings });
   },
 
@@ -51,8 +50,7 @@ function onKey(event) {
       binding.key === event.code &&
       binding.modifiers.every((name) => held[name]) &&
       modifiers.every((name) => binding.modifiers.includes(name) || action.reservedModifiers?.includes(name));
-    if (action.bindings.some(matches) && (up ? action.onUp : action.onDown)?.(context))
-      return event.preventDefault();
+    if (action.bindings.some(matches) && (up ? action.onUp : action.onDown)?.(context)) return event.preventDefault();
   }
 }
 

@@ -6,9 +6,7 @@ export const isPlain = (value) => value?.constructor === Object;
 
 export function deepClone(value) {
   if (Array.isArray(value)) return value.map(deepClone);
-  return isPlain(value)
-    ? Object.fromEntries(Object.entries(value).map(([k, v]) => [k, deepClone(v)]))
-    : value;
+  return isPlain(value) ? Object.fromEntries(Object.entries(value).map(([k, v]) => [k, deepClone(v)])) : value;
 }
 
 export function getProperty(object, path) {

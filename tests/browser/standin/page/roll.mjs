@@ -15,15 +15,9 @@ function valueOf(term) {
   }
   check(term.class === "Die", `the term class "${term.class}" is not modeled here`);
   check(Number.isInteger(term.faces) && Number.isInteger(term.number), "a Die needs faces and a number");
-  check(
-    Array.isArray(term.results) && term.results.length >= term.number,
-    "a Die needs a result for each die",
-  );
+  check(Array.isArray(term.results) && term.results.length >= term.number, "a Die needs a result for each die");
   for (const { result, active } of term.results) {
-    check(
-      Number.isInteger(result) && result >= 1 && result <= term.faces,
-      `a d${term.faces} cannot show ${result}`,
-    );
+    check(Number.isInteger(result) && result >= 1 && result <= term.faces, `a d${term.faces} cannot show ${result}`);
     check(typeof active === "boolean", "each result must say whether it is active");
   }
   return activeFaces(term).reduce((sum, each) => sum + (each.count ?? each.result), 0);

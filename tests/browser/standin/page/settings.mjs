@@ -27,14 +27,12 @@ export const settings = strict("game.settings", {
   menus,
 
   register(namespace, key, { scope = "client", ...data }) {
-    if (!["client", "world"].includes(scope))
-      fail(`The setting scope "${scope}" is not modeled by the stand-in.`);
+    if (!["client", "world"].includes(scope)) fail(`The setting scope "${scope}" is not modeled by the stand-in.`);
     registered.set(`${namespace}.${key}`, { ...data, namespace, key, scope });
   },
 
   registerMenu(namespace, key, data) {
-    if (!(data.type?.prototype instanceof ApplicationV2))
-      fail("A menu's type must be an ApplicationV2 subclass.");
+    if (!(data.type?.prototype instanceof ApplicationV2)) fail("A menu's type must be an ApplicationV2 subclass.");
     menus.set(`${namespace}.${key}`, { ...data, namespace, key });
   },
 

@@ -23,8 +23,7 @@ export function deprecated(what) {
 function trap(base, nameOf) {
   const proxy = new Proxy(Object.create(base), {
     get(target, key, receiver) {
-      if (typeof key === "symbol" || key in target || PROBES.has(key))
-        return Reflect.get(target, key, receiver);
+      if (typeof key === "symbol" || key in target || PROBES.has(key)) return Reflect.get(target, key, receiver);
       // Playwright inspects the prototype of whatever a script returns.
       if (receiver === proxy || Object.hasOwn(receiver, "constructor")) return undefined;
       return fail(`${nameOf(receiver)}.${key} is not modeled by the Foundry stand-in.`);

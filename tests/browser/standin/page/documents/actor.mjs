@@ -82,8 +82,7 @@ export class Actor extends Document {
 
   /** It leaves the combat tracker's `defeated` alone. */
   async toggleStatusEffect(statusId, { active, overlay = false } = {}) {
-    if (!STATUSES.includes(statusId))
-      fail(`Invalid status ID "${statusId}" provided to Actor#toggleStatusEffect`);
+    if (!STATUSES.includes(statusId)) fail(`Invalid status ID "${statusId}" provided to Actor#toggleStatusEffect`);
     const existing = this.effects.filter(({ statuses }) => statuses.size === 1 && statuses.has(statusId));
     if (existing.length) {
       if (active) return true;
@@ -101,7 +100,6 @@ export class Actor extends Document {
   }
 
   static _preCreate(source) {
-    if (!game.documentTypes.Actor.includes(source.type))
-      fail(`"${source.type}" is not a valid type for an Actor.`);
+    if (!game.documentTypes.Actor.includes(source.type)) fail(`"${source.type}" is not a valid type for an Actor.`);
   }
 }

@@ -16,10 +16,8 @@ export const MODES = Object.fromEntries(
 function applyMode(source, mode) {
   if (mode === MODES.public || (V14 && mode === "ic")) source.whisper = [];
   else if (mode === MODES.self) source.whisper = [game.user.id];
-  else if (mode !== MODES.gm && mode !== MODES.blind)
-    fail(`"${mode}" is not a ${MODE_KEY} in v${config.generation}.`);
-  else if (!source.whisper?.length)
-    source.whisper = ChatMessage.getWhisperRecipients("GM").map((user) => user.id);
+  else if (mode !== MODES.gm && mode !== MODES.blind) fail(`"${mode}" is not a ${MODE_KEY} in v${config.generation}.`);
+  else if (!source.whisper?.length) source.whisper = ChatMessage.getWhisperRecipients("GM").map((user) => user.id);
   source.blind = mode === MODES.blind;
 }
 

@@ -14,8 +14,7 @@ const overTheWire = (data) => expandObject(JSON.parse(JSON.stringify(data)));
 /** Foundry drops an unknown field in silence, which would hide a typo. */
 function checkFields(type, data) {
   for (const key of Object.keys(data)) {
-    if (key !== "_id" && !(key in schema[type].fields))
-      fail(`${type} has no field "${key}" in the stand-in.`);
+    if (key !== "_id" && !(key in schema[type].fields)) fail(`${type} has no field "${key}" in the stand-in.`);
   }
 }
 
@@ -116,8 +115,7 @@ export class Document extends Strict {
 
   /** Resolves to undefined if nothing differs from this client's copy. */
   async update(changes = {}, options = {}) {
-    if (config.generation >= 14 && /[".](-=|==)[^"]*":/.test(JSON.stringify(changes)))
-      deprecated('A "-=" or "==" key');
+    if (config.generation >= 14 && /[".](-=|==)[^"]*":/.test(JSON.stringify(changes))) deprecated('A "-=" or "==" key');
     return (await this.constructor._update([[this, changes]], { ...options, parent: this.parent }))[0];
   }
 
@@ -148,8 +146,7 @@ export class Document extends Strict {
     const sources = batch.map(overTheWire);
     for (const source of sources) {
       checkFields(this.documentName, source);
-      if ("name" in schema[this.documentName].fields && !source.name)
-        fail(`A ${this.documentName} needs a name.`);
+      if ("name" in schema[this.documentName].fields && !source.name) fail(`A ${this.documentName} needs a name.`);
       this._preCreate(source, options);
       this._clean(source);
     }
@@ -165,9 +162,7 @@ export class Document extends Strict {
 
   static async deleteDocuments(ids = [], options = {}) {
     const doomed = ids.map((id) => this._existing(id, options.parent));
-    const allowed = doomed.filter((each) =>
-      Hooks.call(`preDelete${this.documentName}`, each, options, game.user.id),
-    );
+    const allowed = doomed.filter((each) => Hooks.call(`preDelete${this.documentName}`, each, options, game.user.id));
     return submit(
       "delete",
       this.documentName,

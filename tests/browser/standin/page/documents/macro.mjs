@@ -11,10 +11,7 @@ export class Macro extends Document {
   }
 
   get canExecute() {
-    return (
-      this.testUserPermission(game.user, "LIMITED") &&
-      (this.type !== "script" || game.user.can("MACRO_SCRIPT"))
-    );
+    return this.testUserPermission(game.user, "LIMITED") && (this.type !== "script" || game.user.can("MACRO_SCRIPT"));
   }
 
   _prepare() {
@@ -23,8 +20,7 @@ export class Macro extends Document {
 
   execute(scope = {}) {
     if (this.type !== "script") fail("Chat macros are not modeled by the Foundry stand-in.");
-    if (!this.canExecute)
-      return void ui.notifications.warn(`You do not have permission to execute "${this.name}".`);
+    if (!this.canExecute) return void ui.notifications.warn(`You do not have permission to execute "${this.name}".`);
     const token = canvas.tokens?.controlled[0] ?? null;
     const names = {
       speaker: ChatMessage.getSpeaker(),

@@ -38,9 +38,7 @@ export class TokenDocument extends Document {
   }
 
   get isSecret() {
-    return (
-      this.disposition === CONST.TOKEN_DISPOSITIONS.SECRET && !this.testUserPermission(game.user, "OBSERVER")
-    );
+    return this.disposition === CONST.TOKEN_DISPOSITIONS.SECRET && !this.testUserPermission(game.user, "OBSERVER");
   }
 
   getUserLevel(user) {

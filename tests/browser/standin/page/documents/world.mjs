@@ -90,10 +90,7 @@ export function fromUuidSync(uuid) {
  * Only the written document gets a hook. An unlinked token's actor fires updateActor, not updateToken.
  * A base actor's change reaches its unlinked tokens with no hook for them, and deleting a scene fires no deleteToken.
  */
-export function applyWrite(
-  { action, type, parent: parentUuid, batch, options, user, rootType, roots },
-  react,
-) {
+export function applyWrite({ action, type, parent: parentUuid, batch, options, user, rootType, roots }, react) {
   const parent = fromUuidSync(parentUuid);
   const find = () => batch.map(({ _id }) => collectionOf(type, parent).get(_id));
   const before = find();
@@ -101,8 +98,7 @@ export function applyWrite(
     if (source) loadInto(collections[rootType], rootType, source);
     else collections[rootType].delete(id);
     if (rootType !== "Actor") continue;
-    for (const scene of collections.Scene)
-      for (const token of scene.tokens) if (token.actorId === id) token._prepare();
+    for (const scene of collections.Scene) for (const token of scene.tokens) if (token.actorId === id) token._prepare();
   }
   const written = action === "delete" ? before : find();
   for (const [index, each] of written.entries()) {

@@ -243,8 +243,7 @@ export class ApplicationV2 extends Strict {
     if (!target) return;
     const name = target.dataset.action;
     if (name === "close") return void this.close();
-    if (name === "tab" || name === "toggleControls")
-      fail(`ApplicationV2 keeps the action "${name}" for itself.`);
+    if (name === "tab" || name === "toggleControls") fail(`ApplicationV2 keeps the action "${name}" for itself.`);
     const action = this.options.actions[name];
     if (action) (action.handler ?? action).call(this, event, target);
     else this._onClickAction(event, target);

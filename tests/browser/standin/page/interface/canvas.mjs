@@ -136,8 +136,7 @@ export function refreshCanvas() {
     token.setTarget(false, { releaseOthers: false });
     placeables.delete(document);
   }
-  for (const document of present)
-    if (!placeables.has(document)) placeables.set(document, new Token(document));
+  for (const document of present) if (!placeables.has(document)) placeables.set(document, new Token(document));
   paint();
 }
 
@@ -152,10 +151,8 @@ export function view(scene) {
 }
 
 export function openHud(token) {
-  if (!token.control({ releaseOthers: !token.controlled }))
-    fail(`${game.user.name} does not own ${token.name}.`);
-  const button = (name) =>
-    element("button", { type: "button", class: "control-icon" }, icon(`fa-solid fa-${name}`));
+  if (!token.control({ releaseOthers: !token.controlled })) fail(`${game.user.name} does not own ${token.name}.`);
+  const button = (name) => element("button", { type: "button", class: "control-icon" }, icon(`fa-solid fa-${name}`));
   const column = (side, ...names) => element("div", { class: `col ${side}` }, ...names.map(button));
   const columns = [
     column("left", "arrow-up", "gear"),
@@ -182,11 +179,7 @@ export async function floatText({ x, y }, text, { fill = "#fff", duration = 2000
   const under = [...placeables.values()].find(({ center }) => center.x === x && center.y === y);
   standin.floats.push({ text, token: under?.id ?? null, by });
   const color = typeof fill === "number" ? `#${fill.toString(16).padStart(6, "0")}` : fill;
-  const node = element(
-    "span",
-    { class: "floating-text", style: `left: ${x}px; top: ${y}px; color: ${color}` },
-    text,
-  );
+  const node = element("span", { class: "floating-text", style: `left: ${x}px; top: ${y}px; color: ${color}` }, text);
   document.body.append(node);
   await new Promise((resolve) => setTimeout(resolve, duration));
   node.remove();

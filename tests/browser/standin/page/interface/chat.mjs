@@ -34,21 +34,12 @@ function renderMessage(message) {
   const header = element(
     "header",
     { class: "message-header flexrow" },
-    element(
-      "h4",
-      { class: "message-sender" },
-      message.isContentVisible ? message.alias : message.author?.name,
-    ),
+    element("h4", { class: "message-sender" }, message.isContentVisible ? message.alias : message.author?.name),
     element("span", { class: "message-metadata" }, element("time", { class: "message-timestamp" }, "now")),
     recipients ? element("span", { class: "whisper-to" }, `To: ${recipients}`) : null,
     flavor.hasChildNodes() ? flavor : null,
   );
-  const html = element(
-    "li",
-    { class: "chat-message message flexcol", "data-message-id": message.id },
-    header,
-    content,
-  );
+  const html = element("li", { class: "chat-message message flexcol", "data-message-id": message.id }, header, content);
   html.classList.toggle("whisper", message.whisper.length > 0);
   html.classList.toggle("blind", message.blind);
   Hooks.callAll("renderChatMessageHTML", message, html, {

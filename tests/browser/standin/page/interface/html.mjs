@@ -20,8 +20,7 @@ const ATTRIBUTES = {
   form: "name",
   iframe: "src srcdoc name height width loading sandbox",
   img: "height src width usemap sizes srcset alt",
-  input:
-    "checked disabled name value placeholder type alt height list max min readonly size src step width required",
+  input: "checked disabled name value placeholder type alt height list max min readonly size src step width required",
   label: "for",
   li: "value",
   meter: "value min max low high optimum",

@@ -53,11 +53,7 @@ export const players = strict("ui.players", {
         { class: "player", "data-user-id": user.id, style: `--player-color: ${user.color}` },
         element("span", { class: "player-name" }, user.name + (user.isGM ? " [GM]" : "")),
       );
-    const list = element(
-      "ol",
-      { class: "players-list" },
-      ...game.users.filter((user) => user.active).map(row),
-    );
+    const list = element("ol", { class: "players-list" }, ...game.users.filter((user) => user.active).map(row));
     const part = element("div", { id: "players-active" }, list);
     const old = players.element.querySelector("#players-active");
     if (old) old.replaceWith(part);
@@ -101,11 +97,7 @@ const actorEntries = [];
 
 /** The directory asks for its entries once, when it first renders. */
 export function collectActorEntries() {
-  Hooks.callAll(
-    "getActorContextOptions",
-    strict("ActorDirectory", { collection: game.actors }),
-    actorEntries,
-  );
+  Hooks.callAll("getActorContextOptions", strict("ActorDirectory", { collection: game.actors }), actorEntries);
 }
 
 /** v14 renamed name, condition and callback. v13 ignores the new names. */

@@ -7,12 +7,8 @@ const number = (value) => Number(value) || 0;
 
 function classHitPoints({ system }) {
   const die = number((system.hd?.denomination ?? system.hitDice ?? "d8").slice(1));
-  const chosen =
-    Object.values(system.advancement ?? {}).find((each) => each.type === "HitPoints")?.value ?? {};
-  const gains = Array.from(
-    { length: system.levels ?? 1 },
-    (_, index) => chosen[index + 1] ?? (index ? "avg" : "max"),
-  );
+  const chosen = Object.values(system.advancement ?? {}).find((each) => each.type === "HitPoints")?.value ?? {};
+  const gains = Array.from({ length: system.levels ?? 1 }, (_, index) => chosen[index + 1] ?? (index ? "avg" : "max"));
   return gains.reduce((sum, gain) => sum + ({ max: die, avg: die / 2 + 1 }[gain] ?? gain), 0);
 }
 
@@ -23,8 +19,7 @@ function prepareArmorClass(ac, items, mod) {
   const armor = (ac.equippedArmor = ofType("light", "medium", "heavy"));
   ac.equippedShield = ofType("shield");
   ac.shield = rating(ac.equippedShield);
-  const dex =
-    armor?.system.type.value === "heavy" ? 0 : Math.min(mod("dex"), armor?.system.armor?.dex ?? Infinity);
+  const dex = armor?.system.type.value === "heavy" ? 0 : Math.min(mod("dex"), armor?.system.armor?.dex ?? Infinity);
   const bases = {
     natural: number(ac.flat),
     mage: 13 + mod("dex"),
@@ -56,10 +51,7 @@ function prepareWeapon(item, mod, prof) {
   weapon.properties = new Set(weapon.properties ?? []);
   const live = Object.entries(weapon.activities ?? {}).map(([id, activity]) => {
     const bonus = activity.type === "attack" ? toHit(activity.attack ?? {}, weapon, mod, prof) : null;
-    return [
-      id,
-      { ...activity, id, labels: bonus === null ? {} : { toHit: `${bonus < 0 ? "" : "+"}${bonus}` } },
-    ];
+    return [id, { ...activity, id, labels: bonus === null ? {} : { toHit: `${bonus < 0 ? "" : "+"}${bonus}` } }];
   });
   weapon.activities = new Activities(live);
   item.labels = { ...weapon.activities.getByType("attack")[0]?.labels };

@@ -20,8 +20,7 @@ function opaque(values) {
 
 function carriedWeight(items) {
   const isGear = (item) => item.type === "item" && !item.system.treasure;
-  const weigh = ({ type, system }) =>
-    (system.weight ?? 0) * (type === "item" ? (system.quantity?.value ?? 1) : 1);
+  const weigh = ({ type, system }) => (system.weight ?? 0) * (type === "item" ? (system.quantity?.value ?? 1) : 1);
   const counted = items.filter((item) => !isGear(item));
   return counted.reduce((sum, item) => sum + weigh(item), items.some(isGear) ? 80 : 0);
 }
@@ -61,13 +60,8 @@ export function prepareOse({ type, system, items }, applyEffects) {
   });
   system.movement = opaque({ base, encounter: base / 3, overland: base / 5 });
 
-  const worn = items
-    .filter((item) => item.type === "armor" && item.system.equipped)
-    .map((item) => item.system);
-  const [armor, carried] = [
-    worn.find((each) => each.type !== "shield"),
-    worn.find((each) => each.type === "shield"),
-  ];
+  const worn = items.filter((item) => item.type === "armor" && item.system.equipped).map((item) => item.system);
+  const [armor, carried] = [worn.find((each) => each.type !== "shield"), worn.find((each) => each.type === "shield")];
   for (const [key, unarmored, sign] of [
     ["ac", 9, -1],
     ["aac", 10, 1],

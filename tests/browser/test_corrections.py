@@ -1,0 +1,158 @@
+"""The GM's buttons, from the card to the sheet."""
+
+from playwright.sync_api import expect
+
+from tests.browser.game import api, cards, click, eventually, told
+
+
+def adjust(seat, token, amount, kind):
+    seat.select(token)
+    seat.tool("fistful-adjust").click()
+    window = seat.page.locator("#fistful-adjust")
+    window.get_by_label("Amount").fill(amount)
+    window.get_by_label("Kind").select_option(label=kind)
+    click(window, "Apply")
+    expect(window).to_have_count(0)
+
+
+def test_scenario_8_undoing_overkill_restores_what_was_there_and_only_once(game):
+    goblin = game.token("goblin", hp=8)
+    game.foundry.set_hp(goblin, 3)
+    gm = game.paired_gm()
+    adjust(gm, goblin, "9", "Damage")
+    game.hp_becomes(goblin, 0)
+    click(cards(gm), "Undo")
+    game.hp_becomes(goblin, 3)
+    expect(cards(gm).get_by_role("button")).to_have_count(0)
+    event = game.foundry.messages[0]["flags"]["fistful"]["event"]
+    again = gm.run("(event) => game.modules.get('fistful').api.command('undo', {event}).catch((e) => e.code)", event)
+    assert again == "already_undone"
+    game.hp_becomes(goblin, 3)
+
+
+def test_scenario_9_undoing_the_first_of_two_hits_brings_a_kill_back_at_1(game):
+    bob, goblin = game.token("bob", owner=game.ann), game.token("goblin", hp=5)
+    combat = game.foundry.add_combat(bob, goblin)
+    gm = game.paired_gm()
+
+    def marks():
+        return goblin.statuses, combat.source["combatants"][1]["defeated"]
+
+    game.attack(gm, bob, goblin, 12, 5)
+    game.attack(gm, bob, goblin, 12, 5)
+    eventually(marks, ({"dead"}, True))
+    click(cards(gm).first, "Undo")
+    game.hp_becomes(goblin, 1)
+    eventually(marks, (set(), False))
+
+
+def test_a_player_character_at_0_gets_no_dead_marker(game):
+    bob = game.token("bob", owner=game.ann)
+    adjust(game.paired_gm(), bob, "20", "Damage")
+    game.hp_becomes(bob, 0)
+    assert (bob.statuses, game.events()[-1].outcome.seen.dead) == (set(), None)
+
+
+def test_scenario_10_a_hit_moves_from_plate_to_leather_with_the_same_dice(game):
+    bob, thief = game.token("bob", owner=game.ann), game.token("thief", owner=game.ann)
+    goblin = game.token("goblin")
+    gm = game.paired_gm()
+    game.attack(gm, goblin, bob, 15, 6)
+    game.hp_becomes(bob, 12)
+    gm.target()
+    click(cards(gm), "Retarget")
+    told(gm, "Target exactly one token")
+    gm.target(thief)
+    click(cards(gm), "Retarget")
+    game.hp_becomes(thief, 3)
+    game.hp_becomes(bob, 14)
+    expect(cards(gm)).to_contain_text("15 is above 14")
+    expect(cards(gm)).to_contain_text("6→5")
+    assert [event.faces for event in game.events() if event.command.type == "retarget"] == [()]
+
+
+def test_scenario_14_temporary_hit_points_go_first_and_come_back(new_game):
+    game = new_game(system="dnd5e")
+    fighter = game.token("fighter", owner=game.ann)
+    game.foundry.set_hp(fighter, 10)
+    game.foundry.set_hp(fighter, 5, "temp")
+    gm = game.paired_gm()
+
+    def both():
+        return game.foundry.hp(fighter), game.foundry.hp(fighter, "temp")
+
+    adjust(gm, fighter, "4", "Damage")
+    eventually(both, (10, 1))
+    adjust(gm, fighter, "4", "Damage")
+    eventually(both, (7, 0))
+    click(cards(gm).first, "Undo")
+    click(cards(gm).last, "Undo")
+    eventually(both, (10, 5))
+    assert [each for each in gm.floats if each["by"] == "module"] == []
+
+
+def test_scenario_15_healing_ignores_armor_stops_at_the_maximum_and_undoes(game):
+    bob = game.token("bob", owner=game.ann, hp=10)
+    game.foundry.set_hp(bob, 7)
+    gm = game.paired_gm()
+    adjust(gm, bob, "6", "Healing")
+    game.hp_becomes(bob, 10)
+    click(cards(gm), "Undo")
+    game.hp_becomes(bob, 7)
+
+    game.server.load_dice(6, 5)
+    adjust(gm, bob, "2D6", "Damage, less armor")
+    game.hp_becomes(bob, 4)
+
+
+def test_scenario_17_twelve_goblins_make_one_card_that_undoes_by_row_or_whole(game):
+    party = [game.token("bob", owner=game.ann, name=name) for name in ("Bob", "Rob", "Hob")]
+    first = game.token("goblin")
+    goblins = [first, *(game.foundry.copy_token(first) for _ in range(11))]
+    gm, ann = game.paired_gm(), game.join(game.ann)
+    game.attack(gm, goblins, party, *[12, 6] * 12)
+    for member in party:
+        game.hp_becomes(member, 6)
+    rows = cards(gm).locator("details")
+    expect(rows.locator("summary")).to_contain_text(["→ Bob", "→ Rob", "→ Hob"] * 4)
+    expect(cards(ann)).to_contain_text("12 of 12 hit, for 24 damage")
+    expect(cards(ann).get_by_role("button")).to_have_count(0)
+
+    rows.nth(4).locator("summary").press("Enter")
+    click(rows.nth(4), "Undo")
+    game.hp_becomes(party[1], 8)
+    expect(rows.nth(4).get_by_text("Undone by Gamemaster")).to_be_visible()
+    click(cards(gm), "Undo all")
+    for member in party:
+        game.hp_becomes(member, 14)
+    assert len(game.foundry.messages) == 1
+
+
+def test_scenario_20_an_override_shows_the_old_value_the_new_one_and_who(game):
+    bob, goblin = game.token("bob", owner=game.ann), game.token("goblin", hp=20)
+    gm, ann = game.paired_gm(), game.join(game.ann)
+    game.attack(ann, bob, goblin, 12, 8)
+    for button, hp in (("Half", 17), ("Double", 14)):
+        click(cards(gm), button)
+        game.hp_becomes(goblin, hp)
+    click(cards(gm), "Set")
+    gm.page.locator("#fistful-amount input").fill("1")
+    gm.page.keyboard.press("Enter")
+    game.hp_becomes(goblin, 19)
+    changes = [f"Changed from {old} to {new} by Gamemaster." for old, new in ((7, 3), (3, 6), (6, 1))]
+    expect(cards(ann).locator(".fistful-amendment")).to_have_text(changes)
+    assert all(change in game.foundry.messages[0]["content"] for change in changes)
+    logged = [event.outcome.action.rows[0] for event in game.events() if event.command.type == "set_damage"][-1]
+    assert (logged.damage, logged.dealt, logged.amendments[-1].by) == (7, 1, "Gamemaster")
+
+
+def test_damage_can_wait_for_the_gm(game):
+    bob, goblin = game.token("bob", owner=game.ann), game.token("goblin")
+    gm, ann = game.paired_gm(), game.join(game.ann)
+    api(gm, "command", "set_settings", {"settings": {"confirm_damage": True}})
+    game.attack(ann, bob, goblin, 12, 5)
+    expect(cards(ann)).to_contain_text("awaits the GM")
+    game.hp_becomes(goblin, 7)
+    click(cards(gm), "Apply")
+    game.hp_becomes(goblin, 3)
+    expect(cards(ann)).to_contain_text("Applied by Gamemaster")

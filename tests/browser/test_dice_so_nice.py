@@ -1,0 +1,43 @@
+from playwright.sync_api import expect
+
+from tests.browser.game import cards, eventually
+
+
+def test_scenario_6_the_bar_the_skull_and_the_floating_number_wait_for_the_dice(new_game):
+    game = new_game(dice_so_nice=True)
+    bob, goblin = game.token("bob", owner=game.ann), game.token("goblin")
+    gm, ann = game.paired_gm(), game.join(game.ann)
+    # The module's own time limit must not run out on a slow machine.
+    gm.page.clock.install()
+    gm.page.clock.pause_at(gm.run("Date.now() + 5000") / 1000)
+    gm.slow_dice()
+    game.attack(ann, bob, goblin, 17, 8)
+    eventually(lambda: ann.dice_shown, [[17, 8]])
+    eventually(lambda: '"writes":[{' in gm.received_from(game.address), True)
+    gm.page.clock.run_for(3000)
+    game.foundry.settle()
+    assert (game.foundry.hp(goblin), goblin.statuses, ann.floats) == (7, set(), [])
+
+    gm.land_dice()
+    game.hp_becomes(goblin, 0)
+    eventually(lambda: goblin.statuses, {"dead"})
+    eventually(lambda: [each["text"] for each in ann.floats], ["-7"])
+
+
+def test_scenario_7_ten_quick_attacks_all_appear_though_one_animation_never_ends(new_game):
+    game = new_game(dice_so_nice=True)
+    bob, goblin = game.token("bob", owner=game.ann), game.token("goblin", hp=20)
+    gm, ann = game.paired_gm(), game.join(game.ann)
+    game.hp_becomes(goblin, 20)
+    for seat in (gm, ann):
+        seat.jam_dice()
+    game.server.load_dice(*(face for d20 in range(11, 21) for face in (d20, 2)))
+    ann.run(
+        """(strike) => Promise.all(Array.from({length: 10}, () =>
+            game.modules.get('fistful').api.command('attack', {strikes: [strike]})))""",
+        {"attacker": bob.actor.uuid, "target": goblin.uuid},
+    )
+    for seat in (gm, ann):
+        expect(cards(seat)).to_contain_text([f"{d20} is above 6" for d20 in range(11, 21)])
+        expect(cards(seat).filter(visible=True)).to_have_count(10)
+    game.hp_becomes(goblin, 10)

@@ -1,0 +1,230 @@
+"""One card and one change of hit points, whoever is or is not online."""
+
+from playwright.sync_api import expect
+
+from tests.browser.foundry import GAMEMASTER
+from tests.browser.game import api, cards, click, eventually, light, told
+from tests.browser.relay import Relay
+
+
+def test_scenario_1_two_gms_three_tabs_and_five_players_write_once(game):
+    foundry = game.foundry
+    bob, goblin = game.token("bob", owner=game.ann), game.token("goblin", hp=20)
+    first = game.paired_gm()
+    co_gm = game.paired_gm(foundry.add_user("Cora", role=GAMEMASTER))
+    players = [game.join(user) for user in (game.ann, *map(foundry.add_user, ("Ben", "Cy", "Di", "Ed")))]
+    newest = foundry.new_tab(first)
+    light(newest, "connected")
+
+    game.attack(players[0], bob, goblin, 12, 5)
+    game.hp_becomes(goblin, 16)
+    assert (len(foundry.messages), len(game.hp_writes())) == (1, 1)
+
+    # The scribe leaves with its card still on the wire, and the next one posts the same card.
+    with newest.hold_writes("ChatMessage") as held:
+        game.attack(players[0], bob, goblin, 12, 3)
+        held.wait()
+        newest.page.close()
+        game.hp_becomes(goblin, 14)
+    assert (len(foundry.messages), len(game.hp_writes())) == (2, 2)
+
+    # The next leaves with hit points on the wire. They arrive after a later hit, and are written over.
+    with co_gm.hold_writes("Actor") as held:
+        game.attack(players[0], bob, goblin, 12, 4)
+        held.wait()
+        co_gm.page.close()
+        game.attack(players[0], bob, goblin, 12, 2)
+        game.hp_becomes(goblin, 10)
+    game.hp_becomes(goblin, 10)
+    for seat in (first, *players):
+        expect(cards(seat)).to_have_count(4)
+
+
+def test_scenario_2_each_unlinked_token_is_its_own_creature_and_linked_ones_share(game):
+    foundry = game.foundry
+    bob, first = game.token("bob", owner=game.ann), game.token("goblin")
+    base = foundry.doc(f"Actor.{first.get('actorId')}")
+    goblins = [first, *(foundry.add_token(base) for _ in range(11))]
+    bobs_double = foundry.add_token(bob.actor)
+    gm = game.paired_gm()
+
+    game.attack(gm, bob, goblins[6], 12, 4)
+    game.hp_becomes(goblins[6], 4)
+    assert [foundry.hp(each) for each in (*goblins, base)] == [7] * 6 + [4] + [7] * 6
+
+    copy = foundry.copy_token(goblins[6])
+    game.attack(gm, bob, copy, 12, 2)
+    game.hp_becomes(copy, 3)
+    game.hp_becomes(goblins[6], 4)
+
+    game.attack(gm, goblins[0], bob, 12, 6)
+    game.attack(gm, goblins[0], bobs_double, 12, 6)
+    game.hp_becomes(bob, 10)
+    assert len(foundry.messages) == 4
+
+
+def test_scenario_3_hits_at_the_same_moment_add_up_and_a_double_click_strikes_once(game):
+    ben = game.foundry.add_user("Ben")
+    bob, rob, goblin = game.token("bob", owner=game.ann), game.token("bob", owner=ben), game.token("goblin", hp=10)
+    gm, ann, ben = game.paired_gm(), game.join(game.ann), game.join(ben)
+    game.hp_becomes(goblin, 10)
+    game.aim(ann, bob, goblin)
+    game.aim(ben, rob, goblin, 12, 4, 12, 5)
+    # Both hits are made before either can reach the sheet.
+    with gm.hold_writes("Actor"):
+        for seat in (ann, ben):
+            seat.tool("fistful-attack").evaluate("(button) => { button.click(); button.click(); }")
+        eventually(lambda: game.combatant(goblin).health.hp, 3)
+    game.hp_becomes(goblin, 3)
+    game.foundry.settle()
+    for seat in (gm, ann, ben):
+        assert seat.run("(uuid) => fromUuidSync(uuid).actor.system.hp.value", goblin.uuid) == 3
+    assert game.count("attack") == 2
+
+
+def test_scenario_11_play_goes_on_without_the_gm_and_sheets_catch_up_once(game):
+    bob, goblin = game.token("bob", owner=game.ann), game.token("goblin", hp=20)
+    gm, ann = game.paired_gm(), game.join(game.ann)
+    eventually(lambda: game.combatant(goblin) is not None, True)
+    gm.close()
+
+    game.attack(ann, bob, goblin, 12, 5)
+    game.attack(ann, bob, goblin, 12, 3)
+    expect(cards(ann)).to_have_count(2)
+    expect(cards(ann).last).to_contain_text("Damage is pending")
+    assert game.foundry.hp(goblin) == 20
+
+    game.foundry.new_tab(gm)
+    game.hp_becomes(goblin, 14)
+    expect(ann.page.locator("#chat")).not_to_contain_text("pending")
+    assert (len(game.foundry.messages), len(game.hp_writes())) == (2, 1)
+
+
+def test_scenario_11_damage_that_a_player_typed_in_meanwhile_counts_once(game):
+    ben = game.foundry.add_user("Ben")
+    bob, thief = game.token("bob", owner=game.ann), game.token("thief", owner=ben)
+    gm, ann = game.paired_gm(), game.join(game.ann)
+    eventually(lambda: game.combatant(thief) is not None, True)
+    gm.close()
+    game.attack(ann, bob, thief, 20, 4)
+    game.foundry.set_hp(thief, 5, by=ben)
+
+    gm = game.foundry.new_tab(gm)
+    expect(cards(gm).last).to_contain_text("Apply the 3 damage that never reached the sheet?")
+    game.hp_becomes(thief, 5)
+    click(cards(gm).last, "Dismiss")
+    expect(cards(gm).last).to_contain_text("Dismissed by Gamemaster")
+    game.hp_becomes(thief, 5)
+    assert "never reached" not in "".join(sum(ann.received().values(), []))
+
+
+def test_a_write_that_crosses_a_hand_edit_loses_and_the_gm_is_asked(game):
+    bob, goblin = game.token("bob", owner=game.ann), game.token("goblin", hp=10)
+    gm = game.paired_gm()
+    with gm.hold_writes("Actor") as held:
+        game.attack(gm, bob, goblin, 12, 4)
+        held.wait()
+        game.foundry.set_hp(goblin, 9)
+        eventually(lambda: game.combatant(goblin).health.hp, 9)
+    game.hp_becomes(goblin, 9)
+    click(cards(gm).last, "Apply")
+    game.hp_becomes(goblin, 6)
+
+
+def test_a_hand_edit_made_before_our_write_was_seen_asks_the_gm_too(game):
+    bob, goblin = game.token("bob", owner=game.ann), game.token("goblin")
+    gm, ann = game.paired_gm(), game.join(game.ann)
+    with ann.hold_writes("Actor") as held:
+        ann.run("(uuid) => void fromUuidSync(uuid).actor.update({'system.hp.value': 9})", bob.uuid)
+        held.wait()
+        game.attack(gm, goblin, bob, 12, 6)
+        game.hp_becomes(bob, 12)
+    game.hp_becomes(bob, 9)
+    expect(cards(gm).last).to_contain_text("Apply the 2 damage")
+
+
+def test_scenario_12_a_player_who_drops_before_the_reply_strikes_once_and_misses_nothing(game):
+    bob, goblin = game.token("bob", owner=game.ann), game.token("goblin", hp=20)
+    with Relay(game.server.port) as relay:
+        game.address = relay.url
+        gm, ann = game.paired_gm(), game.join(game.ann, host="ann.test")
+        ann.run("() => { globalThis.heard = []; Hooks.on('fistful.event', (event) => heard.push(event.seq)); }")
+        # The module asks for Bob's weapons first, so her line goes deaf only as the attack itself leaves.
+        ann.page.expose_function("deafen", lambda: relay.deaf.add("ann.test"))
+        game.aim(ann, bob, goblin, 12, 5)
+        strike = {"attacker": bob.actor.uuid, "target": goblin.uuid}
+        ann.run(
+            """async (strike) => {
+                await deafen();
+                globalThis.answer = game.modules.get('fistful').api.command('attack', {strikes: [strike]});
+            }""",
+            strike,
+        )
+        game.hp_becomes(goblin, 16)
+        relay.cut("ann.test")
+        light(ann, "offline")
+        for _ in range(3):
+            game.attack(gm, goblin, bob, 12, 6)
+        game.hp_becomes(bob, 8)
+        relay.mend("ann.test")
+
+        answer = ann.run("answer")
+        assert answer["strikes"][0]["damage"] == 4
+        assert game.count("attack") == 4
+        missed = list(range(answer["seq"], game.state().seq + 1))
+        eventually(lambda: [seq for seq in ann.run("heard") if seq >= answer["seq"]], missed)
+        expect(cards(ann)).to_have_count(4)
+        expect(cards(ann).last).to_contain_text("8 of 14 hit points left")
+
+
+def test_scenario_16_with_the_server_down_clicks_are_answered_and_a_hand_edit_stands(new_game, server):
+    game = new_game(server)
+    bob, goblin = game.token("bob", owner=game.ann), game.token("goblin", hp=10)
+    gm = game.paired_gm()
+    game.hp_becomes(goblin, 10)
+    server.kill()
+    told(gm, "cannot be reached")
+    before = len(gm.notifications)
+    game.aim(gm, bob, goblin)
+    assert api(gm, "attack") is None
+    assert "cannot be reached" in gm.notifications[before]["text"]
+
+    game.foundry.set_hp(goblin, 5)
+    server.start()
+    game.hp_becomes(goblin, 5)
+    assert (game.count("attack"), game.foundry.messages) == (0, [])
+
+
+def test_clearing_the_chat_log_brings_nothing_back(game):
+    bob, goblin = game.token("bob", owner=game.ann), game.token("goblin", hp=20)
+    gm = game.paired_gm()
+    game.attack(gm, bob, goblin, 12, 5)
+    game.hp_becomes(goblin, 16)
+    hit = game.foundry.messages[0]["flags"]["fistful"]["event"]
+    gm.clear_chat()
+    gm.reload()
+    light(gm, "connected")
+    api(gm, "command", "undo", {"event": hit})
+    game.hp_becomes(goblin, 20)
+    assert game.foundry.messages == []
+
+
+def test_a_token_on_a_scene_that_the_scribe_has_not_sent_is_asked_for(game):
+    cellar = game.foundry.add_scene("Cellar")
+    bob, goblin = game.token("bob", owner=game.ann, scene=cellar), game.token("goblin", scene=cellar)
+    game.paired_gm()
+    ann = game.join(game.ann)
+    assert game.combatant(goblin) is None
+    ann.view(cellar)
+    game.attack(ann, bob, goblin, 12, 5)
+    game.hp_becomes(goblin, 3)
+
+
+def test_deleted_tokens_and_changed_owners_reach_the_server(game):
+    bob, goblin = game.token("bob", owner=game.ann), game.token("goblin")
+    game.paired_gm()
+    game.hp_becomes(goblin, 7)
+    goblin.delete()
+    bob.actor.update({f"ownership.{game.ann.id}": 0})
+    owners = lambda: {key: one.figure.owners for key, one in game.state().combatants.items()}  # noqa: E731
+    eventually(owners, {bob.actor.uuid: ()})

@@ -1,0 +1,218 @@
+"""Pairing, moving and mending a connection, and being told what is wrong with it."""
+
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.foundry import GAMEMASTER, PLAYER
+from tests.browser.game import Game, cards, click, eventually, light, told
+from tests.browser.relay import Relay
+from tests.support.server import fistful
+
+
+def pair(seat, code, address=None):
+    settings = seat.open_menu("fistful.setup")
+    if address:
+        settings.get_by_label("Server address").fill(address)
+    settings.get_by_label("Pairing code").fill(code)
+    settings.get_by_label("Pairing code").press("Enter")
+
+
+def failures(seat, button, address=None):
+    """Run "Test connection" or "Self-check", and give the lines that failed."""
+    settings = seat.open_menu("fistful.setup")
+    if address:
+        settings.get_by_label("Server address").fill(address)
+    click(settings, button)
+    findings = seat.page.locator(".fistful-findings")
+    expect(findings).to_be_visible()
+    failed = findings.locator("[data-status=fail] span").all_inner_texts()
+    click(seat.page.locator(".fistful-window", has=findings), "Close Window")
+    return failed
+
+
+def test_scenario_13_https_foundry_and_an_http_server(new_game):
+    game = new_game(https=True, host="forge.test")
+    address = f"http://fistful.test:{game.server.port}"
+    gm = game.foundry.join(game.foundry.gm)
+    pair(gm, game.server.code(), address)
+    told(gm, "Put the Fistful server behind https too")
+    game.foundry.set_setting("fistful.address", address)
+    game.foundry.set_setting("fistful.world", "any")
+    expect(gm.page.locator("#fistful-setup [role=status]")).to_contain_text("Foundry is on https")
+    assert ["over plain http" in line for line in failures(gm, "Test connection", address)] == [True]
+
+
+def test_scenario_13_localhost_and_a_remote_player(new_game, server):
+    game = new_game(server, host="table.test")
+    game.address = f"http://localhost:{server.port}"
+    gm = game.paired_gm()
+    assert ["Only this computer can reach" in line for line in failures(gm, "Test connection")] == [True]
+    # Nothing listens on the player's own computer.
+    server.kill()
+    ann = game.foundry.join(game.ann)
+    (line,) = failures(ann, "Test connection")
+    assert "only the GM's own browser can reach it" in line
+    assert "--host 0.0.0.0" in line
+
+
+def test_the_connection_test_tells_causes_apart(game):
+    gm = game.paired_gm()
+    assert failures(gm, "Test connection") == []
+    with Relay(game.server.port, drops_websockets=True) as proxy:
+        assert "WebSockets do not get through" in failures(gm, "Test connection", proxy.url)[0]
+    assert "Nothing answers at" in failures(gm, "Test connection", proxy.url)[0]
+    assert "not a Fistful server" in failures(gm, "Test connection", f"{game.server.url}/wrong")[0]
+    assert "is not an address" in failures(gm, "Test connection", "ftp://x")[0]
+
+
+def test_a_player_waits_for_a_gm_and_the_gm_sees_who_is_connected(game):
+    gm = game.paired_gm()
+    gm.close()
+    ann = game.foundry.join(game.ann)
+    light(ann, "waiting")
+    assert "not enrolled yet" in failures(ann, "Test connection")[0]
+    game.foundry.add_user("Ben")
+
+    gm = game.foundry.new_tab(gm)
+    light(ann, "connected")
+    click(game.settings(gm), "Players")
+    lines = gm.page.locator("#fistful-players li")
+    expect(lines).to_contain_text(["this browser", "AnnConnected", "BenHas not joined yet"])
+    click(lines.nth(1), "Revoke")
+    light(ann, "refused")
+    click(lines.nth(1), "Readmit")
+    light(ann, "connected")
+
+
+def test_a_co_gm_is_approved_in_one_click_and_loses_the_rights_with_the_role(game):
+    gm, cora = game.paired_gm(), game.foundry.add_user("Cora", role=GAMEMASTER)
+    seat = game.join(cora)
+
+    def rights():
+        return seat.run("game.modules.get('fistful').api.query('browsers').then(() => 'gm', (error) => error.code)")
+
+    assert rights() == "gm_only"
+    gm.page.locator("dialog", has_text="Cora is a GM in Foundry").get_by_text("Yes").click()
+    eventually(rights, "gm")
+    cora.update({"role": PLAYER})
+    eventually(rights, "gm_only")
+
+
+@pytest.mark.parametrize(("version", "advice"), [("0.9.0", "Update the module"), ("99.0.0", "Update the server")])
+def test_scenario_18_versions_differ_and_an_old_card_works_in_a_pop_out(new_game, version, advice):
+    game = new_game(module_version=version)
+    bob, goblin = game.token("bob", owner=game.ann), game.token("goblin")
+    gm = game.paired_gm()
+    told(gm, advice)
+    game.attack(gm, bob, goblin, 12, 5)
+    game.hp_becomes(goblin, 3)
+    gm.reload()
+    pop_out = gm.pop_out(game.foundry.messages[0]["_id"])
+    click(pop_out, "Undo")
+    game.hp_becomes(goblin, 7)
+    expect(pop_out).to_contain_text("Undone by Gamemaster")
+    assert advice in failures(gm, "Test connection")[0]
+
+
+def test_scenario_19_a_mistyped_code_no_secret_in_foundry_and_a_new_browser(game):
+    foundry = game.foundry
+    bob, goblin = game.token("bob", owner=game.ann), game.token("goblin", hp=20)
+    gm = foundry.join(foundry.gm)
+    pair(gm, "AAAA-AAAA", game.address)
+    told(gm, "mistyped")
+    code = game.server.code()
+    pair(gm, code, game.address)
+    light(gm, "connected")
+    game.world = foundry.settings["fistful.world"]
+    ann = game.join(game.ann)
+    game.attack(ann, bob, goblin, 12, 5)
+    game.hp_becomes(goblin, 16)
+
+    held = [
+        secret for seat in (gm, ann) for secret in json.loads(json.loads(seat.storage()["fistful.secrets"])).values()
+    ]
+    public = json.dumps(foundry.writes) + "".join(frame for frames in ann.received().values() for frame in frames)
+    assert len(held) == 2
+    assert [secret for secret in (*held, code) if secret in public] == []
+
+    gm.close()
+    gm = foundry.join(foundry.gm)
+    light(gm, "waiting")
+    pair(gm, game.server.code())
+    click(cards(gm), "Undo")
+    game.hp_becomes(goblin, 20)
+    assert foundry.settings["fistful.world"] == game.world
+
+
+def test_scenario_19_a_duplicated_world_cannot_touch_the_original(game):
+    bob, goblin = game.token("bob", owner=game.ann), game.token("goblin", hp=20)
+    gm = game.paired_gm()
+    game.attack(gm, bob, goblin, 12, 5)
+    game.hp_becomes(goblin, 16)
+    before = game.state()
+
+    copy = Game(game.foundry.duplicate("the-keep-copy"), game.server)
+    seat = copy.foundry.join(copy.foundry.gm, storage=gm.storage())
+    light(seat, "refused")
+    told(seat, "copy of a Foundry world")
+    pair(seat, game.server.code())
+    seat.page.locator("dialog").get_by_text("Yes").click()
+    light(seat, "connected")
+    copy.world = copy.foundry.settings["fistful.world"]
+    copy.attack(seat, bob, goblin, 12, 5)
+    copy.hp_becomes(copy.foundry.doc(goblin.uuid), 12)
+    assert game.state() == before
+
+
+def test_scenario_19_after_a_restore_the_sheets_stand_and_new_cards_appear(new_game, server, tmp_path):
+    game = new_game(server)
+    bob, goblin = game.token("bob", owner=game.ann), game.token("goblin", hp=20)
+    gm, ann = game.paired_gm(), game.join(game.ann)
+    game.hp_becomes(goblin, 20)
+    assert fistful("backup", tmp_path / "backup.db", "--data", server.data).returncode == 0
+    for _ in range(2):
+        game.attack(ann, bob, goblin, 12, 5)
+    game.hp_becomes(goblin, 12)
+    server.stop()
+    light(ann, "offline")
+    assert fistful("restore", tmp_path / "backup.db", "--data", server.data).returncode == 0
+    server.start()
+
+    game.hp_becomes(goblin, 12)
+    light(ann, "connected")
+    game.attack(ann, bob, goblin, 12, 3)
+    game.hp_becomes(goblin, 10)
+    expect(cards(ann)).to_contain_text(["4 damage", "4 damage", "2 damage"])
+    expect(cards(gm).first.get_by_role("button")).to_have_count(0)
+
+
+def test_the_gm_can_change_the_address_without_pairing_again(game):
+    gm, ann = game.paired_gm(), game.join(game.ann)
+    moved = f"http://fistful.test:{game.server.port}"
+    pair(gm, "", moved)
+    for seat in (gm, ann):
+        expect(seat.page.locator("#fistful-light")).to_have_attribute("title", f"Connected to {moved}.")
+    assert len(set(json.loads(json.loads(ann.storage()["fistful.secrets"])).values())) == 2
+
+
+@pytest.mark.parametrize(("generation", "system"), [(13, "ose"), (14, "dnd5e")])
+def test_the_self_check_passes_in_the_stand_in_and_leaves_nothing_behind(new_game, generation, system):
+    game = new_game(generation=generation, system=system, dice_so_nice=True)
+    gm, ann = game.paired_gm(), game.join(game.ann)
+
+    def documents():
+        return [game.foundry.documents(kind) for kind in ("Actor", "Scene", "Combat", "ChatMessage", "User")]
+
+    before = documents()
+    assert (failures(gm, "Self-check"), failures(ann, "Self-check")) == ([], [])
+    assert documents() == before
+    assert game.state().combatants == {}
+
+
+def test_the_self_check_reports_an_assumption_that_fails(game):
+    gm = game.paired_gm()
+    gm.run("() => { Actor.prototype.toggleStatusEffect = async () => {}; }")
+    (line,) = failures(gm, "Self-check")
+    assert line.startswith("The dead marker")
