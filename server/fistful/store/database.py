@@ -44,7 +44,7 @@ class Database:
         connection: sqlite3.Connection | None = getattr(self._local, "connection", None)
         if connection is None:
             connection = sqlite3.connect(
-                self.path, _WAIT_FOR_LOCK_SECONDS, isolation_level=None, check_same_thread=False
+                self.path, timeout=_WAIT_FOR_LOCK_SECONDS, isolation_level=None, check_same_thread=False
             )
             self._connections.append(connection)
             connection.execute("PRAGMA synchronous = FULL")
