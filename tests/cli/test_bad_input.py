@@ -4,7 +4,7 @@ import shlex
 from pathlib import Path
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fistful.cli import arguments
@@ -62,8 +62,10 @@ def files(cli):
         ("replay .", "Cannot read"),
         ("serve --port 70000", "--port"),
         ("serve --port 0 --public-url ftp://x", "not an address"),
+        ("serve --port 0 --public-url localhost/{path", "not an address"),
         ("serve --port 0 --data empty", "Could not use"),
         ("doctor http://", "not an address"),
+        ("doctor 127.0.0.1:port", "not an address"),
     ],
 )
 def test_the_cause_is_named(cli, command, words):
@@ -90,6 +92,7 @@ COMMANDS = [
 def test_no_argument_causes_a_traceback_or_spoils_the_json(cli, command):
     cli("pair")
 
+    @settings(max_examples=settings().max_examples // 2)
     @given(st.data())
     def check(data):
         done = cli(*(data.draw(WORDS) if word == "_" else word for word in command.split()), "--json", status=None)

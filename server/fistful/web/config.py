@@ -31,9 +31,10 @@ def read_address(typed: str) -> str:
     text = typed.strip()
     try:
         parts = urlsplit(text if "://" in text else f"http://{text}")
-        valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and " " not in text
+        valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
     except ValueError:
         valid = False
-    if not valid:
+    # aiohttp would take braces in the prefix for a route's variable.
+    if not valid or not text.isprintable() or set(text) & set(" {}"):
         raise Refusal("bad_address", f"{quoted(typed)} is not an address. Write it as in https://example.org/fistful.")
     return f"{parts.scheme}://{parts.netloc}{parts.path.removesuffix('/module/module.json').rstrip('/')}"
