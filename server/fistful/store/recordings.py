@@ -9,6 +9,7 @@ from fistful.errors import Refusal
 from fistful.sheets import decode_text
 from fistful.store.database import Database
 from fistful.store.log import Log
+from fistful.store.references import References
 from fistful.store.worlds import WorldRecord, find_world, new_world_id
 from fistful.table.apply import play_back
 from fistful.table.commands import Seq, Text
@@ -78,11 +79,9 @@ def import_recording(database: Database, recording: Recording) -> WorldRecord:
     # Its cards are in the chat log that it came from.
     record = WorldRecord(world_id, header.name, posted=header.events)
     log, world = Log(database, world_id), World()
-    statements, commands = [record.saving()], set()
-    for _, event, after in play_back(recording.events):
-        if (event.user, event.command.id) in commands:
-            raise Refusal("bad_recording", f"Event {event.seq} repeats an earlier command. Export it again.")
-        commands.add((event.user, event.command.id))
+    statements, references = [record.saving()], References()
+    for before, event, after in play_back(recording.events):
+        references.check(before, event)
         statements.append(log.appending(event))
         world = after
     database.write([*statements, log.snapshotting(world)])
