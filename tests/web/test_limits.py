@@ -1,0 +1,102 @@
+"""Limits on strangers, slow readers and noisy clients, none of whom may hold up anyone else."""
+
+import asyncio
+import json
+from contextlib import AsyncExitStack
+from pathlib import Path
+
+from fistful.web.connection import BURST_SECONDS
+from fistful.web.logs import LINES_IN_A_BURST
+from fistful.web.room import MAX_CONNECTIONS_PER_USER
+from tests.support.client import until
+from tests.support.creatures import GOBLIN
+from tests.support.faults import commits_held, logged, refusal
+from tests.support.raw import raw
+from tests.support.server import Server
+
+
+async def test_every_way_of_lingering_unauthenticated_ends_and_players_stay(table):
+    async def lingers(auth=None, then=None):
+        async with raw(table.server, auth) as peer:
+            if then:
+                await peer.socket.send_str(then)
+            return await peer.closed()
+
+    async def says_nothing():
+        reader, writer = await asyncio.open_connection("127.0.0.1", table.server.port)
+        ended = await reader.read() == b""
+        writer.close()
+        return ended
+
+    # It never tries, is refused, says goodbye but stays, leaves Socket.IO but stays, or does not even speak HTTP.
+    ways = lingers(), lingers(then="40{}"), lingers(then="1"), lingers(table.ben.auth, "41"), says_nothing()
+    assert all(await asyncio.gather(*ways))
+    assert (await table.ann.attack("bob", "goblin"))["ok"]
+
+
+async def test_a_crowd_of_strangers_keeps_nobody_out_and_cannot_flood_the_log(tmp_path, clients):
+    with Server(tmp_path, script=Path(__file__).with_name("three_strangers_server.py")) as server:
+        async with AsyncExitStack() as stack:
+            crowd = [await stack.enter_async_context(raw(server)) for _ in range(3)]
+            table = await clients.table(server)
+            assert await crowd[0].closed()
+        assert logged(server, "connection cut")[0]["reason"] == "too many connections are unauthenticated"
+        assert (await table.ann.attack("bob", "goblin"))["ok"]
+
+        async with raw(server) as stranger:
+            for _ in range(3 * LINES_IN_A_BURST):
+                await stranger.socket.send_str("40{}")
+                await stranger.expect("44")
+        assert LINES_IN_A_BURST <= len(logged(server, "connection refused")) < 2 * LINES_IN_A_BURST
+
+
+async def test_a_reader_that_stops_is_cut_off_and_the_others_play_on(table):
+    large = GOBLIN | {"attacks": [{"name": f"{number} " + "x" * 190} for number in range(50)]}
+    for number in range(20):
+        await table.gm.do("put_combatant", combatant=f"orc{number}", stats=large)
+    async with raw(table.server, table.gm.auth) as stalled:
+        # Each answer is 200 KB, and none is read.
+        await asyncio.gather(*(stalled.socket.send_str('421["query", {"type": "state"}]') for _ in range(200)))
+        await until(lambda: "it stopped reading" in table.server.log())
+    assert (await table.gm.event((await table.ann.attack("bob", "goblin"))["seq"]))["type"] == "attack"
+
+
+async def test_a_burst_of_several_hundred_is_ordinary_and_others_get_their_turn_within_it(server, clients):
+    table = await clients.table(server)
+    with commits_held(server):
+        burst = asyncio.gather(*(table.gm.command("adjust", combatant="bob", hp=1) for _ in range(500)))
+        await asyncio.sleep(0)
+        await table.gm.query("state")
+        attack = asyncio.create_task(table.ann.attack("bob", "goblin"))
+        await asyncio.sleep(0)
+        await table.ann.query("state")
+    assert all(ack["ok"] for ack in await burst)
+    assert (await attack)["seq"] == 5
+
+
+async def test_the_rate_is_a_setting_that_binds_each_user_over_all_their_tabs(tmp_path, clients):
+    with Server(tmp_path, "--command-rate", "1") as server:
+        table = await clients.table(server)
+        tabs = [await clients.connect(server, table.ben.auth) for _ in range(10)]
+        acks = await asyncio.gather(*(tab.query("state") for tab in tabs for _ in range(BURST_SECONDS)))
+        assert all(ack["ok"] or ack["error"]["code"] == "too_fast" for ack in acks)
+        assert BURST_SECONDS <= sum(ack["ok"] for ack in acks) < len(acks) / 2
+        assert (await table.ann.attack("bob", "goblin"))["ok"]
+
+
+async def test_a_user_has_only_so_many_connections(table, clients):
+    async with AsyncExitStack() as stack:
+        for _ in range(MAX_CONNECTIONS_PER_USER - 1):
+            await stack.enter_async_context(raw(table.server, table.ben.auth))
+        assert (await refusal(clients, table.server, table.ben.auth))["code"] == "over_limit"
+        await clients.connect(table.server, table.ann.auth)
+
+
+async def test_a_command_that_waits_for_a_silent_scribe_holds_up_no_other(table):
+    async with raw(table.server, table.gm.auth) as scribe:
+        await scribe.ack('["query", {"type": "volunteer"}]')
+        waiting = asyncio.create_task(table.ann.attack("bob", "orc"))
+        number = (await scribe.expect("42")).partition("[")[0]
+        assert (await table.ann.attack("bob", "goblin"))["ok"]
+        await scribe.socket.send_str(f"43{number}{json.dumps([None])}")
+        assert (await waiting)["error"]["code"] == "scribe_silent"

@@ -1,0 +1,129 @@
+"""The traps of Socket.IO and JSON: whatever is sent, the sender is answered and the server goes on."""
+
+import asyncio
+import json
+
+import aiohttp
+import pytest
+
+from fistful.web.wire.packets import MAX_DEPTH, MAX_MESSAGE_BYTES
+from tests.support.client import until
+from tests.support.creatures import GOBLIN
+from tests.support.raw import raw
+
+STATE = '["query", {"type": "state"}]'
+
+
+def adjusting(fields):
+    return '["command", {"id": "1", "type": "adjust", "combatant": "bob", ' + fields + "}]"
+
+
+UNFIT = {
+    "NaN": adjusting('"hp": NaN'),
+    "infinity": adjusting('"hp": 1e999'),
+    "30 digits": adjusting(f'"hp": {10**30}'),
+    "5,000 digits": adjusting(f'"hp": {"9" * 5_000}'),
+    "an event past 2^63": f'["command", {{"id": "1", "type": "undo", "event": {2**63}}}]',
+    "a lone surrogate": adjusting('"hp": 1, "reason": "\\ud800"'),
+    "a long name": adjusting(f'"hp": 1, "reason": "{"x" * 201}"'),
+    "an unknown field": adjusting('"hp": 1, "faces": [20]'),
+    "600 deep": adjusting(f'"hp": {"[" * 600}{"]" * 600}'),
+    "100,000 deep": "[" * 100_000 + "]" * 100_000,
+    "cut short": '["command", {"id"',
+    "nothing": "",
+    "no name": "[]",
+    "not a list": '{"type": "state"}',
+    "no argument": '["command"]',
+    "two arguments": '["query", {"type": "state"}, 1]',
+    "not an object": '["command", "attack"]',
+    "an unknown event": '["roll", {}]',
+    "a reserved event": '["disconnect", {}]',
+}
+
+
+async def test_unfit_json_gets_a_coded_ack_and_changes_nothing(table):
+    async with raw(table.server, table.gm.auth) as gm:
+        codes = {name: (await gm.ack(text))["error"]["code"] for name, text in UNFIT.items()}
+        assert codes == dict.fromkeys(UNFIT, "bad_request")
+        assert (await gm.ack(STATE))["seq"] == 3
+
+
+@pytest.mark.parametrize(("depth", "accepted"), [(MAX_DEPTH, True), (MAX_DEPTH + 1, False)])
+async def test_nesting_is_limited_even_where_nothing_reads_it(table, depth, accepted):
+    # The event's list, the command and the actor are three levels.
+    notes = json.loads("[" * (depth - 3) + "]" * (depth - 3))
+    ack = await table.gm.command("put_combatant", combatant="orc", actor={"name": "Orc", "flags": notes})
+    assert ("nested at most" not in str(ack)) is accepted
+
+
+@pytest.mark.parametrize("transport", ["websocket", "polling"])
+async def test_binary_data_is_refused_with_an_ack(table, clients, transport):
+    gm = await clients.connect(table.server, table.gm.auth, transports=[transport])
+    ack = await gm.command("adjust", combatant="bob", hp=1, reason=b"\x00\xff")
+    assert "no binary data" in ack["error"]["message"]
+    assert (await gm.query("state"))["seq"] == 3
+
+
+async def test_packets_that_make_no_sense_are_ignored(table):
+    nonsense = ["", "4", "x", "9", "4[" + "[" * 5_000, "43", "431", "431{}", "44", "46", "40", "42/other,[]", "b!", "5"]
+    async with raw(table.server, table.gm.auth) as gm:
+        for text in nonsense:
+            await gm.socket.send_str(text)
+        await gm.socket.send_bytes(b"\xff")
+        assert (await gm.ack(STATE))["ok"]
+
+
+async def test_a_message_may_be_large_up_to_the_limit(table):
+    async with raw(table.server, table.gm.auth) as gm:
+        assert (await gm.ack(STATE.ljust(MAX_MESSAGE_BYTES - 100)))["ok"]
+        with pytest.raises((TypeError, ConnectionError)):
+            await gm.ack(STATE.ljust(MAX_MESSAGE_BYTES + 100))
+    assert (await table.gm.query("state"))["ok"]
+
+
+async def test_answers_of_every_size_arrive_whole(table):
+    """A WebSocket frame states its length in one of three ways."""
+    many = GOBLIN | {"attacks": [{"name": f"{number} " + "é" * 190} for number in range(50)]}
+    for number in range(4):
+        await table.gm.do("put_combatant", combatant=f"orc{number}", stats=many)
+    assert (await table.gm.query("state"))["combatants"]["orc3"]["stats"]["attacks"] == many["attacks"]
+    assert await table.ann.event(4) == {"seq": 4, "type": "hidden"}
+
+
+async def test_compression_is_declined(shared_server):
+    async with raw(shared_server, compress=15) as client:
+        assert client.socket.compress == 0
+
+
+async def test_a_long_poll_can_post_many_packets_in_a_body_that_comes_slowly(table):
+    async def slowly(text):
+        for start in range(0, len(text), 1_000):
+            yield text[start : start + 1_000].encode()
+            await asyncio.sleep(0.01)
+
+    address = f"{table.server.url}/socket.io/?EIO=4&transport=polling"
+    async with aiohttp.ClientSession(headers={"Origin": "https://foundry.example"}) as session:
+        address += "&sid=" + json.loads((await (await session.get(address)).text())[1:])["sid"]
+        packets = "\x1e".join(["40" + json.dumps(table.gm.auth), *(f"42{number}{STATE}" for number in range(100))])
+        posted = await session.post(address, data=slowly(packets))
+        assert (posted.status, posted.headers["Access-Control-Allow-Origin"]) == (200, "*")
+        answers = ""
+        while answers.count('"ok":true') < 100:
+            answers += await (await session.get(address, raise_for_status=True)).text()
+
+
+async def test_a_long_poll_moves_to_a_websocket_and_misses_nothing(table, clients):
+    ann = await clients.connect(table.server, table.ann.auth, transports=["polling", "websocket"], since=0)
+    assert ann.sio.transport() == "websocket"
+    await ann.attack("bob", "goblin")
+    await until(lambda: len(ann.events) == 4)
+    assert [event["seq"] for event in ann.events] == [1, 2, 3, 4]
+
+
+async def test_malformed_http_is_refused_and_not_logged(shared_server):
+    reader, writer = await asyncio.open_connection("127.0.0.1", shared_server.port)
+    writer.write(b"GET / HTTP/1.1\r\nnot a header, but private\r\n\r\n")
+    assert b" 400 " in await reader.readline()
+    writer.close()
+    assert shared_server.http("/socket.io/?EIO=4&transport=polling&sid=private")[0] == 400
+    assert "private" not in shared_server.log()
