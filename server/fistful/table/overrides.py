@@ -12,15 +12,15 @@ from fistful.table.events import Outcome
 from fistful.table.state import Figure, Overrides, World
 from fistful.table.turn import Turn
 
-_OFF_HAND = {"shield": "two_weapons", "two_weapons": "shield"}
-
 
 def decide_overrides(turn: Turn, command: SetOverrides) -> Outcome:
     family = turn.world.combatant(command.combatant).figure.family
     key = family if family and command.scope == "actor" else command.combatant
-    if all(command.overrides.values.get(field) for field in _OFF_HAND):
-        raise Refusal("bad_stats", "There is only one off hand. Turn off either the shield or two weapons.")
-    return _set(turn.world, key, command.overrides)
+    outcome = _set(turn.world, key, command.overrides)
+    had_two = turn.world.overrides.get(key, Overrides()).values.get("two_weapons")
+    if command.overrides.values.get("two_weapons") and not had_two and outcome.figures[command.combatant].stats.shield:
+        raise Refusal("bad_stats", "There is only one off hand. Turn off the shield first.")
+    return outcome
 
 
 def decide_two_weapons(turn: Turn, command: SetTwoWeapons) -> Outcome:
@@ -45,13 +45,16 @@ def overridden(figure: Figure, stack: list[Overrides]) -> Figure:
     fields: dict[str, Any] = to_builtins(figure.reading.stats)
     attacks = {attack["name"].casefold(): attack for attack in fields.get("attacks", ())}
     for layer in stack:
-        fields |= {other: False for field, other in _OFF_HAND.items() if layer.values.get(field)} | layer.values
+        fields |= layer.values
         for name, values in layer.added.items():
             attacks[name.casefold()] = values | {"name": name}
         for name, values in layer.attacks.items():
             # A change to a weapon that was dropped waits until it is picked up again.
             if attack := attacks.get(name.casefold()):
                 attack |= values | {"name": attack["name"]}
+    if fields.get("shield"):
+        # The second weapon is put away for as long as a shield is carried.
+        fields["two_weapons"] = False
     try:
         stats = convert(fields | {"attacks": list(attacks.values())}, StatBlock)
     except ValidationError as error:
