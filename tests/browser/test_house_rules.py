@@ -1,9 +1,9 @@
 """The rule form, which is made from whatever the server declares."""
 
-
 from playwright.sync_api import expect
 
 from tests.browser.game import cards, click, eventually, told
+from tests.support.server import Server
 
 
 def test_an_option_changed_in_the_form_changes_the_next_card(game):
@@ -61,3 +61,25 @@ def test_scenario_21_a_switch_in_mid_fight_is_announced_and_changes_nothing_else
     expect(cards(ann)).to_contain_text(["Movement as defense", "The rule is now", "12 armor class"])
     expect(other_gm.page.locator("#fistful-light")).to_have_text("Movement as defense")
     assert other.foundry.messages == []
+
+
+def test_a_new_variant_is_played_with_no_change_to_the_server_or_the_module(new_game, tmp_path):
+    with Server(tmp_path, script=Path(__file__).parents[1] / "rules" / "coin_server.py") as server:
+        game = new_game(server)
+        bob, goblin = game.token("bob", owner=game.ann), game.token("goblin")
+        gm = game.paired_gm()
+        settings = game.settings(gm)
+        settings.get_by_label("Variant").select_option("coin")
+        settings.get_by_label("Stake").fill("5")
+        click(settings, "Play this rule")
+        expect(cards(gm)).to_contain_text("Stake: 5")
+        game.attack(gm, bob, goblin, 2)
+        expect(cards(gm).last).to_contain_text("Coin 2heads")
+        game.hp_becomes(goblin, 2)
+        assert fistful_with_coin(server, "replay", server.export(game.world)).returncode == 0
+        # This process does not know the variant, so it cannot replay the world itself.
+        game.world = None
+
+
+def fistful_with_coin(server, *arguments):
+    return subprocess.run([sys.executable, server.script, server.folder / "faces", *arguments], check=False)

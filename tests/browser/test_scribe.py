@@ -115,7 +115,7 @@ def test_scenario_11_damage_that_a_player_typed_in_meanwhile_counts_once(game):
     click(cards(gm).last, "Dismiss")
     expect(cards(gm).last).to_contain_text("Dismissed by Gamemaster")
     game.hp_becomes(thief, 5)
-    assert "never reached" not in "".join(sum(ann.received().values(), []))
+    assert "never reached" not in str(ann.received())
 
 
 def test_a_write_that_crosses_a_hand_edit_loses_and_the_gm_is_asked(game):
