@@ -1,5 +1,9 @@
 """The rule form, which is made from whatever the server declares."""
 
+import subprocess
+import sys
+from pathlib import Path
+
 from playwright.sync_api import expect
 
 from tests.browser.game import cards, click, eventually, told
