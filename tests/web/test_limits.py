@@ -15,7 +15,9 @@ from tests.support.raw import raw
 from tests.support.server import Server
 
 
-async def test_every_way_of_lingering_unauthenticated_ends_and_players_stay(table):
+async def test_every_way_of_lingering_ends_and_players_stay(table):
+    """All in one test, since each takes its real deadline."""
+
     async def lingers(auth=None, then=None):
         async with raw(table.server, auth) as peer:
             if then:
@@ -28,9 +30,13 @@ async def test_every_way_of_lingering_unauthenticated_ends_and_players_stay(tabl
         writer.close()
         return ended
 
+    async def misses_a_heartbeat():
+        async with raw(table.server, table.ben.auth) as peer:
+            return "2" in [message.data async for message in peer.socket]
+
     # It never tries, is refused, says goodbye but stays, leaves Socket.IO but stays, or does not even speak HTTP.
     ways = lingers(), lingers(then="40{}"), lingers(then="1"), lingers(table.ben.auth, "41"), says_nothing()
-    assert all(await asyncio.gather(*ways))
+    assert all(await asyncio.gather(*ways, misses_a_heartbeat()))
     assert (await table.ann.attack("bob", "goblin"))["ok"]
 
 

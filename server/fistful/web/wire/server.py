@@ -1,6 +1,7 @@
 """Sessions: who is still a stranger, where each packet goes, and hanging up."""
 
 import asyncio
+import time
 from collections.abc import Coroutine
 from contextlib import suppress
 from typing import Any, Protocol
@@ -13,11 +14,13 @@ from fistful.web.logs import log
 from fistful.web.wire.line import Line
 from fistful.web.wire.outbox import Outbox
 from fistful.web.wire.packets import EVENT, MAX_MESSAGE_BYTES, LibraryPacket, ack, read_json
-from fistful.web.wire.transports import HEARTBEAT_SECONDS, Socket, read_post, read_websocket
+from fistful.web.wire.transports import Socket, read_post, read_websocket
 
 MAX_STRANGERS = 1_000
 MAX_AUTH_BYTES = 10_000
 HANDSHAKE_SECONDS = 10
+# A scribe whose laptop was shut is replaced after about twice this.
+HEARTBEAT_SECONDS = 10
 
 
 class Handlers(Protocol):
@@ -41,6 +44,8 @@ class Wire(socketio.AsyncServer):  # type: ignore[misc]
             max_http_buffer_size=MAX_MESSAGE_BYTES,
             ping_interval=HEARTBEAT_SECONDS,
             ping_timeout=HEARTBEAT_SECONDS,
+            # Its monitor wakes once for every connection. `watch_heartbeats` wakes once for all.
+            monitor_clients=False,
         )
         self.eio._async = {**self.eio._async, "websocket": self._websocket}
         self.eio.create_queue = Outbox
@@ -72,6 +77,15 @@ class Wire(socketio.AsyncServer):  # type: ignore[misc]
             socket.queue.close()
             self.spawn(socket.close(wait=False, abort=True))
 
+    async def watch_heartbeats(self) -> None:
+        while True:
+            await asyncio.sleep(1)
+            overdue = time.time() - HEARTBEAT_SECONDS
+            for socket in list(self.eio.sockets.values()):
+                # It is None from a client's answer until the next ping.
+                if socket.last_ping and socket.last_ping < overdue:
+                    self.cut(socket.sid)
+
     async def hang_up(self, seconds: float) -> None:
         """Give queued acks a moment to leave, then cut everyone."""
         for _ in range(int(seconds / 0.05)):
@@ -80,7 +94,6 @@ class Wire(socketio.AsyncServer):  # type: ignore[misc]
                 break
         for engine_sid in list(self.eio.sockets):
             self.cut(engine_sid)
-        await self.shutdown()
 
     def _websocket(self, handler: Any, _: object) -> object:
         """The library calls this with a method of the session, and what it returns with the request."""

@@ -11,9 +11,8 @@ from engineio import packet as engine
 from fistful.web.http import body
 from fistful.web.wire.packets import MAX_MESSAGE_BYTES
 
-# A scribe whose laptop was shut is replaced after at most twice this.
-HEARTBEAT_SECONDS = 10
 READ_BYTES_A_SECOND = 5_000_000
+_UPGRADE_SECONDS = 10
 
 # The library's Engine.IO session.
 Socket = Any
@@ -22,9 +21,7 @@ Receive = Callable[[Socket, str], Awaitable[None]]
 
 async def read_websocket(socket: Socket, request: web.Request, receive: Receive) -> web.WebSocketResponse:
     # Compression is paid for each recipient, and costs about 100 KB a connection.
-    websocket = web.WebSocketResponse(
-        max_msg_size=MAX_MESSAGE_BYTES, compress=False, receive_timeout=2 * HEARTBEAT_SECONDS
-    )
+    websocket = web.WebSocketResponse(max_msg_size=MAX_MESSAGE_BYTES, compress=False)
     if socket.upgrading:
         raise web.HTTPBadRequest(text="This session is already moving to a WebSocket.")
     await websocket.prepare(request)
@@ -32,11 +29,13 @@ async def read_websocket(socket: Socket, request: web.Request, receive: Receive)
         return websocket
     socket.connected = socket.upgraded = True
     socket.queue.switch_to(request.transport)
-    with suppress(TimeoutError, ConnectionError):
+    with suppress(ConnectionError):
         async for message in websocket:
             # A binary message is an attachment, whose event is refused without it.
-            await receive(socket, message.data if message.type is WSMsgType.TEXT else "")
-            await _give_way(message.data if message.type in (WSMsgType.TEXT, WSMsgType.BINARY) else "")
+            if message.type is WSMsgType.TEXT:
+                await receive(socket, message.data)
+            if message.type is not WSMsgType.ERROR:
+                await _give_way(message.data)
     await socket.close(wait=False, abort=True)
     return websocket
 
@@ -53,7 +52,7 @@ async def _upgrade(socket: Socket, websocket: web.WebSocketResponse) -> bool:
     """Engine.IO's move from long polling. If it fails, polling goes on."""
     socket.upgrading = True
     try:
-        async with asyncio.timeout(HEARTBEAT_SECONDS):
+        async with asyncio.timeout(_UPGRADE_SECONDS):
             if (await websocket.receive()).data != "2probe":
                 return False
             await websocket.send_str("3probe")
