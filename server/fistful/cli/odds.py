@@ -96,7 +96,7 @@ def _heading(strike: Strike, ending: str = "") -> None:
 
 
 def _draw(rule: Rule, strike: Strike, figures: _Figures) -> None:
-    _heading(strike, f" ({rule.title})")
+    _heading(strike, f", under {rule.title}")
     summary = table("", "", "")
     summary.add_row("Hit", percent(figures.hit), _exactly(figures.hit))
     summary.add_row("Mean damage", f"{float(figures.mean):.2f}", _exactly(figures.mean))
