@@ -77,6 +77,11 @@ async def test_revoking_drops_every_tab_and_outlasts_the_roster_until_a_gm_readm
     assert not await is_gm(clients, table, table.ann.auth)
 
 
+async def test_a_gm_who_revokes_their_own_browser_gets_the_ack_first(table):
+    await table.gm.do("revoke_browser", browser=(await browser_of(table, "gm"))["id"])
+    await dropped(table.gm)
+
+
 async def test_a_revoked_gm_is_readmitted_as_a_player(table, clients):
     auth = table.server.pair("cat", world=table.world)
     browser = (await browser_of(table, "cat"))["id"]

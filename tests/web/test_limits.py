@@ -10,7 +10,7 @@ from fistful.web.logs import LINES_IN_A_BURST
 from fistful.web.room import MAX_CONNECTIONS_PER_USER
 from tests.support.client import until
 from tests.support.creatures import GOBLIN
-from tests.support.faults import commits_held, logged, refusal
+from tests.support.faults import commits_held, logged, refusal, run_sql
 from tests.support.raw import raw
 from tests.support.server import Server
 
@@ -68,16 +68,17 @@ async def test_a_reader_that_stops_is_cut_off_and_the_others_play_on(table):
 
 
 async def test_a_burst_of_several_hundred_is_ordinary_and_others_get_their_turn_within_it(server, clients):
-    table = await clients.table(server)
+    table, other_world = await clients.table(server), await clients.table(server)
     with commits_held(server):
         burst = asyncio.gather(*(table.gm.command("adjust", combatant="bob", hp=1) for _ in range(500)))
         await asyncio.sleep(0)
         await table.gm.query("state")
-        attack = asyncio.create_task(table.ann.attack("bob", "goblin"))
+        attacks = asyncio.gather(*(one.ann.attack("bob", "goblin") for one in (table, other_world)))
         await asyncio.sleep(0)
-        await table.ann.query("state")
-    assert all(ack["ok"] for ack in await burst)
-    assert (await attack)["seq"] == 5
+        await asyncio.gather(table.ann.query("state"), other_world.ann.query("state"))
+    assert all(ack["ok"] for ack in [*await burst, *await attacks])
+    committed = run_sql(server.data / "fistful.db", "SELECT user FROM events WHERE seq > 3 ORDER BY rowid")
+    assert committed[:4] == [("gm",), ("ann",), ("ann",), ("gm",)]
 
 
 async def test_the_rate_is_a_setting_that_binds_each_user_over_all_their_tabs(tmp_path, clients):
@@ -87,7 +88,13 @@ async def test_the_rate_is_a_setting_that_binds_each_user_over_all_their_tabs(tm
         acks = await asyncio.gather(*(tab.query("state") for tab in tabs for _ in range(BURST_SECONDS)))
         assert all(ack["ok"] or ack["error"]["code"] == "too_fast" for ack in acks)
         assert BURST_SECONDS <= sum(ack["ok"] for ack in acks) < len(acks) / 2
-        assert (await table.ann.attack("bob", "goblin"))["ok"]
+
+        with commits_held(server):
+            waiting = asyncio.gather(*(table.ann.attack("bob", "goblin") for _ in range(BURST_SECONDS)))
+            # Long enough to earn another message, which is refused because these are still unanswered.
+            await asyncio.sleep(1.5)
+            assert (await table.ann.query("state"))["error"]["code"] == "too_fast"
+        assert all(ack["ok"] for ack in await waiting)
 
 
 async def test_a_user_has_only_so_many_connections(table, clients):
