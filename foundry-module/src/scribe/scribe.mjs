@@ -46,8 +46,17 @@ const sweep = duty(async (held) => {
   /** @type {{combatants: string[]}} */
   const { combatants } = await held.send("query", "sheets");
   const gone = combatants.filter((each) => !actorOf(each));
-  await sendSheets(held, [...combatantsInUse(), ...held.watched.keys(), ...gone]);
+  await sendSheets(held, [...combatantsInUse().filter((each) => !held.watched.has(each)), ...gone]);
 });
+
+/** @param {Iterable<string>} combatants */
+function resend(combatants) {
+  if (!term) return;
+  for (const each of combatants) stale.add(each);
+  sheets();
+}
+
+const resendAll = () => resend(term?.watched.keys() ?? []);
 
 export function registerScribe() {
   link.on("scribe", ({ term: number }) => appoint(number));
@@ -64,11 +73,7 @@ export function registerScribe() {
   watchConnection();
   watchUsers();
   watchSheets({
-    changed(combatants) {
-      if (!term) return;
-      for (const each of combatants) stale.add(each);
-      sheets();
-    },
+    changed: resend,
     updated(combatant, crossed) {
       if (term?.watched.has(combatant)) reportHitPoints(term, combatant, crossed).catch(reportFailure);
     },
@@ -92,7 +97,7 @@ function watchConnection() {
   Hooks.on("fistful.connection", () => {
     if (!link.connected) return appoint(null);
     // The same socket again means new settings, which may name another hit point path.
-    if (greeted === link.socket) return void sweep();
+    if (greeted === link.socket) return resendAll();
     greeted = link.socket;
     if (!link.gm) posts();
     else if (game.user.isGM) send("query", "volunteer").catch(reportFailure);
@@ -102,12 +107,13 @@ function watchConnection() {
 }
 
 function watchUsers() {
-  const usersChanged = () => void [roster(), sweep()];
+  // Who counts as a player decides who owns what.
+  const usersChanged = () => void [roster(), resendAll()];
   Hooks.on("createUser", usersChanged);
   Hooks.on("deleteUser", usersChanged);
   Hooks.on("updateUser", (_, changes) => {
-    const enrolling = foundry.utils.getProperty(changes, "flags.fistful") !== undefined;
-    if (enrolling || "role" in changes || "name" in changes) usersChanged();
+    if ("role" in changes) usersChanged();
+    else if ("name" in changes || foundry.utils.getProperty(changes, "flags.fistful") !== undefined) roster();
   });
 }
 
@@ -115,8 +121,9 @@ function watchUsers() {
 async function sendAskedSheets(combatants) {
   const held = term;
   if (!held) return {};
-  for (const each of combatants) held.watched.delete(each);
-  const [problem] = await sendSheets(held, combatants);
+  const found = combatants.filter(actorOf);
+  for (const each of found) held.watched.delete(each);
+  const [problem] = await sendSheets(held, found);
   // A player who asked is told only that the GM knows why. Once is enough for that.
   if (problem && !told.has(problem) && told.add(problem)) notify("warn", problem);
   return { problem };

@@ -8,7 +8,7 @@ const TOKEN_FIELDS = ["name", "hidden", "width", "actorId", "actorLink", "delta"
  * @param {object} listeners
  * @param {(combatants: string[]) => void} listeners.changed These may have changed, or gone.
  * @param {(combatant: string, crossed: boolean) => void} listeners.updated Its hit points may have changed.
- * @param {() => void} listeners.rearranged Anything may have changed, the scenes in use included.
+ * @param {() => void} listeners.rearranged Other scenes may be in use, or whole scenes and actors gone.
  */
 export function watchSheets({ changed, updated, rearranged }) {
   /** A change to an actor reaches its unlinked tokens with no hook for them. @param {Actor.Implementation} actor */
@@ -36,8 +36,7 @@ export function watchSheets({ changed, updated, rearranged }) {
   Hooks.on("createToken", tokenChanged);
   Hooks.on("deleteToken", tokenChanged);
   Hooks.on("updateToken", (token, changes) => {
-    if ("actorId" in changes) rearranged();
-    else if (TOKEN_FIELDS.some((field) => field in changes)) tokenChanged(token);
+    if (TOKEN_FIELDS.some((field) => field in changes)) tokenChanged(token);
   });
   Hooks.on("updateScene", (_, changes) => void ("active" in changes && rearranged()));
   for (const hook of /** @type {const} */ (["deleteActor", "deleteScene", "canvasReady", "userConnected"])) {
