@@ -1,72 +1,9 @@
-"""A world played in memory: commands in, events out, with no server."""
-
-import msgspec
 import pytest
 
-from fistful.dice import ScriptedDice
-from fistful.errors import Refusal
-from fistful.table.access import Viewer
-from fistful.table.apply import apply
-from fistful.table.decide import decide
-from fistful.table.events import Event
 from fistful.table.replay import replay
-from fistful.table.requests import REQUEST_TYPES, to_command
-from fistful.table.state import World
-from fistful.table.turn import Turn
 from fistful.table.views import audience, event_view
-from tests.support.creatures import BOB, GOBLIN
-
-
-def viewer(user):
-    return Viewer(user, gm=user == "gm")
-
-
-class Play:
-    def __init__(self):
-        self.world, self.events = World(), []
-
-    def do(self, type, *faces, by="gm", **fields):
-        """The event's number, or None if there was nothing to record. Every face must be used."""
-        seq, dice = self.world.seq + 1, ScriptedDice(faces)
-        request = msgspec.convert({"id": str(seq), "type": type, **fields}, REQUEST_TYPES[type])
-        turn = Turn(self.world, viewer(by), dice, self.past, f"{seq:016}", seq)
-        event = decide(turn, to_command(request, self.world))
-        dice.finish()
-        if event is None:
-            return None
-        # Through JSON, so that what is tested is what the log and a snapshot would give back.
-        self.events.append(msgspec.json.decode(msgspec.json.encode(event), type=Event))
-        self.world = msgspec.json.decode(msgspec.json.encode(apply(self.world, self.events[-1])), type=World)
-        assert self.world.seq == seq
-        return seq
-
-    def refusal(self, type, *faces, **fields):
-        with pytest.raises(Refusal) as refused:
-            self.do(type, *faces, **fields)
-        return refused.value
-
-    def past(self, seq):
-        return self.events[seq - 1]
-
-    def put(self, combatant, stats=GOBLIN, **fields):
-        return self.do("put_combatant", combatant=combatant, stats=stats, **fields)
-
-    def strike(self, attacker, target, *faces, by="gm", visibility="public", **fields):
-        strikes = [{"attacker": attacker, "target": target, **fields}]
-        return self.do("attack", *faces, by=by, strikes=strikes, visibility=visibility)
-
-    def hurt(self, combatant, amount):
-        return self.do("adjust", combatant=combatant, hp=-amount)
-
-    def hp(self, combatant):
-        return self.world.combatants[combatant].health.hp
-
-    def seen(self, user, seq=0):
-        """An event as the user receives it; by default the latest."""
-        return msgspec.to_builtins(event_view(self.events[seq - 1], viewer(user)))
-
-    def row(self, user="gm"):
-        return self.seen(user)["card"]["rows"][0]
+from tests.support.creatures import BOB
+from tests.table.play import Play, viewer
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support.creatures import BOB, GOBLIN
-from tests.table.conftest import Play
+from tests.table.play import Play
 
 HORSE = {"name": "Horse", "hp": 9, "move": 24, "prowess": 3}
 

@@ -3,7 +3,7 @@
 from fistful.table.inspection import stat_sheet, weapons
 from fistful.table.readiness import readiness
 from tests.support.creatures import BOB, GOBLIN
-from tests.table.conftest import viewer
+from tests.table.play import viewer
 
 
 def stats(play, combatant):

@@ -8,7 +8,7 @@ import pytest
 from fistful.table.chores import post
 from fistful.table.views import state_view
 from tests.support.creatures import GOBLIN
-from tests.table.conftest import viewer
+from tests.table.play import viewer
 
 LURKER = GOBLIN | {"name": "Lurker"}
 

@@ -1,4 +1,4 @@
-"""Foundry actors and typed files, read into stat blocks. The names listed here are public."""
+"""Foundry actors and typed files, read into stat blocks."""
 
 from fistful.sheets.actors import profile, read_actor
 from fistful.sheets.creature_files import read_creature

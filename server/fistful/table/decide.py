@@ -92,7 +92,5 @@ def _new_settings(turn: Turn, command: commands.SetSettings) -> Outcome:
     try:
         return Outcome(settings=convert(to_builtins(turn.world.settings) | command.settings, Settings))
     except ValidationError as error:
-        if "$.hp_path" in str(error):
-            raise Refusal("bad_request", "Write the hit point path as in system.hp.value.") from None
         valid = ", ".join(Settings.__struct_fields__)
         raise Refusal("bad_request", f"{error}. The settings are: {valid}.") from None

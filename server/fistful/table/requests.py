@@ -9,7 +9,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from fistful.errors import Refusal
-from fistful.sheets import Creature, read_actor, read_attack_fields, read_damage, read_fields, read_stats
+from fistful.sheets import Creature, profile, read_actor, read_attack_fields, read_damage, read_fields, read_stats
 from fistful.table import commands
 from fistful.table.commands import MAX_USERS, BaseCommand, Owners, Seq, Text, Tokens
 from fistful.table.state import Health, Id, Overrides, Sheet, World
@@ -52,9 +52,11 @@ def to_command(request: Request, world: World) -> commands.Command:
             return _put(request, _creature(request, world))
         case RosterRequest():
             return commands.SetRoster(request.id, {user.id: user.name or user.id for user in request.users})
-        case commands.SetOverrides(overrides=typed):
-            read = Overrides(read_fields(typed.values), _attacks(typed.attacks), _attacks(typed.added), typed.left_out)
+        case commands.SetOverrides(overrides=given):
+            read = Overrides(read_fields(given.values), _attacks(given.attacks), _attacks(given.added), given.left_out)
             return replace(request, overrides=read)
+        case commands.SetSettings(settings={"hp_path": str(typed)}) if typed:
+            return replace(request, settings=request.settings | {"hp_path": profile("", typed).hp_path or ""})
         case commands.Adjust():
             return replace(request, damage=_formula(request.damage), healing=_formula(request.healing))
     return request

@@ -114,7 +114,7 @@ class Settings(Stored, frozen=True, omit_defaults=False):
     show_hit_points: bool = False
     paused: bool = False
     # Where a game system that has no reader keeps hit points.
-    hp_path: Annotated[str, Meta(max_length=200, pattern=r"^(system(\.[\w-]+)+)?\Z")] = ""
+    hp_path: Annotated[str, Meta(max_length=200)] = ""
 
 
 class Encounter(Stored, frozen=True):
