@@ -77,9 +77,9 @@ class PoolSwing(Struct, frozen=True):
     def _worth(self, ours: Throw, theirs: Throw) -> Sum:
         others = ours.successes - ours.sixes
         terms = nonzero(
-            Term(2 * ours.sixes, "for a natural 6" if ours.sixes == 1 else f"for {ours.sixes} natural 6s"),
+            Term(2 * ours.sixes, "for a natural six" if ours.sixes == 1 else "for natural sixes"),
             Term(others, "for a success" if others == 1 else "for successes"),
-            Term(-theirs.sixes, "for the defender's 6" + "s" * (theirs.sixes > 1)),
+            Term(-theirs.sixes, "for the defender's six" + "es" * (theirs.sixes > 1)),
             Term(self.points_bonus, "bonus"),
             Term(0 if self.effect else -self.resistance, "resistance"),
         )
