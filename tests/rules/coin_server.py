@@ -3,9 +3,10 @@
 import runpy
 from pathlib import Path
 
+from coin_variant import COIN
+
 from fistful.rules import register
 
 if __name__ == "__main__":
-    here = Path(__file__).parent
-    register(runpy.run_path(str(here / "coin_variant.py"))["COIN"])
-    runpy.run_path(str(here.parent / "support" / "loaded_server.py"), run_name="__main__")
+    register(COIN)
+    runpy.run_path(str(Path(__file__).parents[1] / "support" / "loaded_server.py"), run_name="__main__")
