@@ -1,6 +1,6 @@
 """Drives the real server over loopback, beside two baselines, and prints each figure with its target.
 
-Run it with the Python in .venv, on a quiet machine. It takes about three minutes.
+Run it with the Python in .venv, on a quiet machine. It takes under three minutes.
 """
 
 import argparse

@@ -6,7 +6,7 @@ from typing import Any
 import socketio
 from aiohttp import web
 
-DICE = [{"face": face, "sides": 10, "mark": "success"} for face in range(1, 10)]
+DICE = [{"face": face, "sides": 10, "mark": "success"} for face in range(1, 9)]
 ROWS = [{"label": f"Row {number} of a card", "about": "attacker", "total": 7, "dice": DICE} for number in range(4)]
 
 

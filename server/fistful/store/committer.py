@@ -5,6 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 from fistful.store.database import Database, Statement
 
+# A message takes a few passes of the event loop to get from its socket to here. Waiting for those on their way costs
+# an idle server microseconds, and spares a busy one most of its switches between threads.
+_GATHERING_PASSES = 4
+
 
 class Committer:
     def __init__(self, database: Database) -> None:
@@ -28,6 +32,8 @@ class Committer:
 
     async def _write_all(self) -> None:
         while self._waiting:
+            for _ in range(_GATHERING_PASSES):
+                await asyncio.sleep(0)
             batch, self._waiting = self._waiting, []
             rows = [statement for statements, _ in batch for statement in statements]
             failure = None
