@@ -8,7 +8,8 @@ const WAIT_MS = 5000;
 export function readAddress(typed) {
   const text = typed.trim();
   try {
-    const url = new URL(text.includes("://") ? text : `${location.protocol}//${text}`);
+    const scheme = () => (isLoopback(new URL(`http://${text}`).hostname) ? "http:" : location.protocol);
+    const url = new URL(text.includes("://") ? text : `${scheme()}//${text}`);
     const path = url.pathname.replace(/\/module\/module\.json$/, "").replace(/\/+$/, "");
     if (/^https?:$/.test(url.protocol)) return url.origin + path;
   } catch {

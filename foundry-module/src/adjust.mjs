@@ -3,7 +3,7 @@
 import { command } from "./requests.mjs";
 import { chosenVisibility } from "./settings.mjs";
 import { combatantOfToken, selectedTokens } from "./tokens.mjs";
-import { refusal } from "./words.mjs";
+import { messageOf, notify, refusal, t } from "./words.mjs";
 
 /**
  * @typedef {object} AdjustOptions
@@ -24,9 +24,17 @@ export async function adjust({ tokens = selectedTokens(), visibility = chosenVis
   const { damage, healing, armor, reason } = options;
   const amount = { damage: damage?.toString(), healing: healing?.toString() };
   const answers = [];
+  const refused = [];
   // Two tokens of one linked actor are one creature.
   for (const [combatant, token] of new Map(tokens.map((each) => [combatantOfToken(each), each.uuid]))) {
-    answers.push(await command("adjust", { combatant, token, ...amount, armor, reason, visibility }));
+    try {
+      answers.push(await command("adjust", { combatant, token, ...amount, armor, reason, visibility }));
+    } catch (error) {
+      refused.push(error);
+    }
   }
+  // Failing after some were hit would invite a second try, which would hit those twice.
+  if (!answers.length) throw refused[0];
+  for (const cause of new Set(refused.map(messageOf))) notify("warn", t("FISTFUL.adjust.skipped", { cause }));
   return answers;
 }

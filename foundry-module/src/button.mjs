@@ -11,6 +11,8 @@ export function button(label, work, attributes = {}) {
   const element = el("button", { type: "button", ...attributes }, label);
   element.addEventListener("click", async (event) => {
     event.preventDefault();
+    // By the second half of a double click, a redraw may have put Undo where Apply was.
+    if (event.detail > 1) return;
     // Not `disabled`, which would throw a keyboard user's focus away.
     if (element.ariaBusy === "true") return;
     element.ariaBusy = "true";

@@ -26,8 +26,13 @@ export function actorOf(combatant) {
   return found ?? null;
 }
 
-/** The tokens that stand for an actor, on any scene. @param {Actor.Implementation} actor */
-export const tokensOf = (actor) => actor.getDependentTokens({ linked: true });
+/**
+ * The tokens that stand for an actor, on any scene. Foundry also lists previews, clones and deleted tokens.
+ * @param {Actor.Implementation} actor
+ * @param {boolean} linked False adds the unlinked tokens that were made from it.
+ */
+export const tokensOf = (actor, linked = true) =>
+  actor.getDependentTokens({ linked }).filter((token) => token.id && token.parent?.tokens.get(token.id) === token);
 
 /** @param {Iterable<Piece>} tokens */
 export const combatantsOf = (tokens) => [...new Set([...tokens].filter((token) => token.actor).map(combatantOfToken))];

@@ -105,3 +105,15 @@ def test_a_blank_is_not_zero_and_a_negative_sheet_is_left_as_typed(play):
     assert (play.hp("goblin"), due(play)) == (10, [])
     report(play, -3)
     assert (play.hp("goblin"), due(play), play.seen("gm")["dead"]) == (0, [], True)
+
+
+def test_a_write_whose_hit_points_the_sheet_did_not_take_is_put_to_the_gm(play):
+    play.hurt("goblin", 4)
+    report(play, 10, due(play)[0].mark)
+    assert (play.hp("goblin"), question(play)) == (10, (4, False))
+
+
+def test_a_paused_world_sets_no_dead_marker(play):
+    play.do("set_settings", settings={"paused": True})
+    report(play, 0)
+    assert (play.hp("goblin"), "dead" in play.seen("gm")) == (0, False)

@@ -2,8 +2,8 @@
 
 import { elementsOf } from "./chat.mjs";
 
-// If the dice are not in the air by then, this user has them switched off.
-const START_MS = 500;
+// If the dice are not in the air by then, this user has them switched off, and others' have had time to land.
+const START_MS = 2500;
 const LAND_MS = 6000;
 
 /** @type {Map<string, Promise<void>>} */

@@ -16,7 +16,7 @@ export const SHEET_TRIALS = {
       const own = actorOf(combatant);
       return own && own.uuid === token.actor?.uuid && combatantOfActor(own) === combatant && tokensOf(own)[0] === token;
     });
-    return found && actorOf(actor.uuid) === actor && !tokensOf(actor).length && actor.getDependentTokens().length === 2;
+    return found && actorOf(actor.uuid) === actor && !tokensOf(actor).length && tokensOf(actor, false).length === 2;
   },
 
   async hitPoints(props) {

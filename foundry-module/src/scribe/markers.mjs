@@ -1,11 +1,26 @@
 /** The skull on a token, and the defeated mark in the combat tracker. */
 
+import { inTime } from "./pump.mjs";
+
+/** One at a time, or clearing a marker would find nothing while it is still being set. @type {Promise<unknown>} */
+let queue = Promise.resolve();
+
 /**
  * @param {Actor.Implementation} actor
  * @param {{dead?: boolean}} answer The server's answer to a sheet. It has `dead` when hit points crossed 0.
  */
 export async function markDead(actor, { dead }) {
   if (dead === undefined) return;
+  const marked = queue.then(() => inTime(setMarks(actor, dead)));
+  queue = marked.catch(() => null);
+  await marked;
+}
+
+/**
+ * @param {Actor.Implementation} actor
+ * @param {boolean} dead
+ */
+async function setMarks(actor, dead) {
   const status = CONFIG.specialStatusEffects.DEFEATED;
   try {
     await actor.toggleStatusEffect(status, { active: dead, overlay: true });

@@ -2,7 +2,7 @@
 
 import { deliver } from "../card/message.mjs";
 import { send } from "../requests.mjs";
-import { reportFailure } from "./pump.mjs";
+import { inTime, skipChore } from "./pump.mjs";
 
 let ownThrough = 0;
 
@@ -14,7 +14,7 @@ export async function postAll(term) {
     for (const post of posts) {
       term.mustHold();
       // One card that Foundry refuses must not hold back every later card, and all hit points.
-      await deliver(post, false).catch(reportFailure);
+      await inTime(deliver(post, false)).catch(skipChore);
     }
     await term.send("query", "posted", { term: term.number, through });
   }
@@ -24,9 +24,9 @@ export async function postAll(term) {
 export async function postOwn() {
   for (;;) {
     const { posts, through, seq } = await send("query", "posts", { after: ownThrough });
+    for (const post of posts) if (!game.messages.has(post.id)) await inTime(deliver(post, true)).catch(skipChore);
     // After a restore the log is shorter than we remember it.
     ownThrough = seq < ownThrough ? 0 : through;
     if (!posts.length) return;
-    for (const post of posts) if (!game.messages.has(post.id)) await deliver(post, true);
   }
 }

@@ -1,5 +1,32 @@
+/** Running the scribe's chores in the background, and what becomes of their failures. */
+
+import { oneAtATime } from "../one-at-a-time.mjs";
 import { interrupted } from "../requests.mjs";
-import { messageOf, notify, Refusal, t } from "../words.mjs";
+import { messageOf, notify, Refusal, refusal, t } from "../words.mjs";
+
+const FOUNDRY_MS = 15_000;
+
+/**
+ * A write that was on its way when Foundry's own connection dropped is never answered, and would stop its pump.
+ * @template T
+ * @param {Promise<T>} write
+ * @returns {Promise<T>}
+ */
+export function inTime(write) {
+  return new Promise((resolve, reject) => {
+    const overdue = setTimeout(() => reject(refusal("foundrySilent")), FOUNDRY_MS);
+    write.then(resolve, reject).finally(() => clearTimeout(overdue));
+  });
+}
+
+/** @param {unknown} error */
+const worthRetrying = (error) => error instanceof Refusal && error.code === "foundrySilent";
+
+/** For one chore among many: report it and go on, unless the pump should try it again. @param {unknown} error */
+export function skipChore(error) {
+  if (worthRetrying(error)) throw error;
+  reportFailure(error);
+}
 
 /**
  * Nobody clicked, so there is nobody to throw to. The next connection or scribe redoes what was interrupted.
@@ -12,22 +39,16 @@ export function reportFailure(error) {
 }
 
 /**
- * Gives a function that starts `work`. Calls made while it runs add up to one more run afterward.
+ * Gives a function to call whenever `work` may have something to do.
  * @param {() => Promise<unknown>} work
  */
 export function pump(work) {
-  let running = false;
-  let wanted = false;
-  return async () => {
-    wanted = true;
-    if (running) return;
-    running = true;
-    // Hooks come in bursts. This waits one out without a timer, which a hidden tab would slow.
-    await null;
-    while (wanted) {
-      wanted = false;
-      await work().catch(reportFailure);
-    }
-    running = false;
-  };
+  /** @type {() => Promise<void>} */
+  const start = oneAtATime(() =>
+    work().catch((error) => {
+      reportFailure(error);
+      if (worthRetrying(error)) start();
+    }),
+  );
+  return start;
 }

@@ -46,7 +46,7 @@ const sweep = duty(async (held) => {
   /** @type {{combatants: string[]}} */
   const { combatants } = await held.send("query", "sheets");
   const gone = combatants.filter((each) => !actorOf(each));
-  await sendSheets(held, [...combatantsInUse().filter((each) => !held.watched.has(each)), ...gone]);
+  await sendSheets(held, [...combatantsInUse().filter((each) => !held.watched.get(each)), ...gone]);
 });
 
 /** @param {Iterable<string>} combatants */

@@ -1,6 +1,6 @@
 /** Which of Foundry's changes touch which combatants. */
 
-import { combatantOfActor, combatantsOf } from "../tokens.mjs";
+import { combatantOfActor, combatantsOf, tokensOf } from "../tokens.mjs";
 
 const TOKEN_FIELDS = ["name", "hidden", "width", "actorId", "actorLink", "delta"];
 
@@ -12,7 +12,7 @@ const TOKEN_FIELDS = ["name", "hidden", "width", "actorId", "actorLink", "delta"
  */
 export function watchSheets({ changed, updated, rearranged }) {
   /** A change to an actor reaches its unlinked tokens with no hook for them. @param {Actor.Implementation} actor */
-  const actorChanged = (actor) => changed([combatantOfActor(actor), ...combatantsOf(actor.getDependentTokens())]);
+  const actorChanged = (actor) => changed([combatantOfActor(actor), ...combatantsOf(tokensOf(actor, false))]);
   /** @param {Item.Implementation | ActiveEffect.Implementation} part */
   const partChanged = ({ parent }) => {
     const owner = parent?.documentName === "Item" ? parent.parent : parent;

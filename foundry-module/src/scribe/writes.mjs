@@ -3,7 +3,7 @@
 import { landed } from "../card/landing.mjs";
 import { link } from "../link.mjs";
 import { actorOf } from "../tokens.mjs";
-import { reportFailure } from "./pump.mjs";
+import { inTime, skipChore } from "./pump.mjs";
 import { reportHitPoints, sendSheets } from "./sheets.mjs";
 import { sheetOf } from "./trim.mjs";
 
@@ -11,7 +11,7 @@ import { sheetOf } from "./trim.mjs";
 export async function writeAll(term) {
   /** @type {{writes: Fistful.Write[]}} */
   const { writes } = await term.send("query", "writes", { term: term.number });
-  await Promise.all(writes.map((each) => write(term, each).catch(reportFailure)));
+  await Promise.all(writes.map((each) => write(term, each).catch(skipChore)));
 }
 
 /**
@@ -30,7 +30,7 @@ async function write(term, { combatant, expects, after, ...values }) {
     return reportHitPoints(term, combatant);
   }
   term.mustHold();
-  await writeSheet(actor, profile, values);
+  await inTime(writeSheet(actor, profile, values));
 }
 
 /**

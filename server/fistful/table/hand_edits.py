@@ -40,7 +40,9 @@ def reconcile(turn: Turn, combatant_id: str, sheet: Sheet, crossed: bool = False
     if sheet.health in (None, expected):
         # Our own write. If it came late, the combatant is now unwritten again.
         return Outcome(seen=_seen(turn, combatant_id, sheet, synced))
-    if crossed and mark:
+    # A module or the game system can drop our hit points from a write, and let its mark through.
+    swallowed = sheet.health == combatant.sheet.health
+    if mark and (crossed or swallowed):
         missed = moved_since(combatant_id, combatant, turn.past, mark.since)
     else:
         missed = 0 if expected == combatant.health else moved_since(combatant_id, combatant, turn.past, synced)
@@ -66,7 +68,7 @@ def _seen(turn: Turn, combatant_id: str, sheet: Sheet, synced: int) -> SheetSeen
     combatant, now = turn.world.combatants[combatant_id], sheet.health
     before = (combatant.sheet.health if combatant.sheet else None) or combatant.health
     dead = combatant.figure.dead_marker(now) if now and (before.hp == 0) != (now.hp == 0) else None
-    return SheetSeen(combatant_id, sheet, synced, dead)
+    return SheetSeen(combatant_id, sheet, synced, None if turn.world.settings.paused else dead)
 
 
 def _question(turn: Turn, combatant_id: str, combatant: Combatant, missed: int) -> Action:
@@ -74,7 +76,7 @@ def _question(turn: Turn, combatant_id: str, combatant: Combatant, missed: int) 
     target = Party(combatant_id, combatant.figure.appearance().name, combatant.version)
     row = Row(target, damage=abs(missed), healing=missed > 0, status="held")
     note = (
-        f"Someone changed {target.name}'s hit points by hand, and their number stands. "
+        f"{target.name}'s hit points were set outside Fistful, and that number stands. "
         f"Apply the {abs(missed)} {'healing' if row.healing else 'damage'} that never reached the sheet?"
     )
-    return turn.action("question", "Edited by hand", (row,), "blind", (note,))
+    return turn.action("question", "Changed on the sheet", (row,), "blind", (note,))

@@ -27,9 +27,8 @@ async def run_command(room: Room, connection: Connection, payload: object, dice:
             return Views(first).ack(sender)
         if unfetched:
             raise unfetched
-        _check_scribe(room, connection, request)
+        command = _read(room, connection, request)
         alongside = browser_changes(room.database, room.record.id, request)
-        command = to_command(request, room.world)
         turn = Turn(room.world, sender, dice, room.log.event, secrets.token_hex(8), time.time_ns() // 1_000_000)
         event = await asyncio.to_thread(decide, turn, command) if _may_be_slow(request) else decide(turn, command)
         if event is None:
@@ -53,13 +52,15 @@ def _named(request: Request) -> list[tuple[str, str | None]]:
     return []
 
 
-def _check_scribe(room: Room, connection: Connection, request: Request) -> None:
+def _read(room: Room, connection: Connection, request: Request) -> commands.Command:
     """Reports of a sheet count only from the scribe, or two tabs' reports could arrive out of order."""
     if isinstance(request, commands.ReportSheet):
         room.scribe.must_hold(connection, request.term)
     if isinstance(request, PutRequest) and request.sheet:
         room.scribe.must_hold(connection, request.term or 0)
-        room.scribe.watch(request.combatant)
+        with room.scribe.watching(request.combatant):
+            return to_command(request, room.world)
+    return to_command(request, room.world)
 
 
 def _may_be_slow(request: Request) -> bool:

@@ -1,6 +1,7 @@
 """Choosing the one GM connection that writes into Foundry, and asking it for sheets."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from itertools import count
 
 from fistful.errors import Refusal
@@ -48,7 +49,11 @@ class Scribe:
         if connection is not self.holder or term != self._term:
             raise Refusal("not_scribe", "Another GM's browser writes into Foundry now. Drop what was pending.")
 
-    def watch(self, combatant_id: str) -> None:
+    @contextmanager
+    def watching(self, combatant_id: str) -> Iterator[None]:
+        """A sheet counts as current only if it can be read. Otherwise its token may have been hidden since."""
+        self._watched.discard(combatant_id)
+        yield
         self._watched.add(combatant_id)
 
     async def fetch(self, world: World, viewer: Viewer, named: Iterable[tuple[str, str | None]]) -> Refusal | None:

@@ -3,9 +3,10 @@
 import { renderCard } from "../src/card/render.mjs";
 import { el } from "../src/dom.mjs";
 import { renderBlock, renderTable } from "../src/lab/document.mjs";
+import { oneAtATime } from "../src/one-at-a-time.mjs";
 import { CreaturePanel, named } from "./creatures.mjs";
 import { ask } from "./server.mjs";
-import { oneAtATime, options, problemLine, working } from "./widgets.mjs";
+import { options, problemLine, working } from "./widgets.mjs";
 
 /**
  * @import { Block, Table } from "../src/lab/document.mjs"

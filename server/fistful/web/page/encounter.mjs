@@ -3,9 +3,10 @@
 import { el } from "../src/dom.mjs";
 import { formGroups } from "../src/forms.mjs";
 import { renderDocument } from "../src/lab/document.mjs";
+import { oneAtATime } from "../src/one-at-a-time.mjs";
 import { creatureOptions, named } from "./creatures.mjs";
 import { ask, upload } from "./server.mjs";
-import { fileButton, oneAtATime, problemLine, working } from "./widgets.mjs";
+import { fileButton, problemLine, working } from "./widgets.mjs";
 
 /** @typedef {{ creature: import("./server.mjs").Creature, count: number }} Group */
 

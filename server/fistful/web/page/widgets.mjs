@@ -23,25 +23,6 @@ export async function working(area, problem, work) {
 }
 
 /**
- * However fast someone types, one request is under way at a time, and the last one sees the last change.
- * @param {() => Promise<void>} work
- */
-export function oneAtATime(work) {
-  let running = false;
-  let wanted = false;
-  return async () => {
-    wanted = true;
-    if (running) return;
-    running = true;
-    while (wanted) {
-      wanted = false;
-      await work();
-    }
-    running = false;
-  };
-}
-
-/**
  * A button that chooses a file. Dropping one on `zone` does the same.
  * @param {string} label
  * @param {HTMLElement} zone
