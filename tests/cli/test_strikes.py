@@ -110,3 +110,10 @@ def test_a_name_cannot_send_the_terminal_commands(cli):
     for command in (["stats", file], ["attack", file, "bob"], ["odds", file, "bob"], ["stats", "\x1b[2J"]):
         done = cli(*command, status=None)
         assert not {"\x1b", "\x07"} & set(done.out + done.err)
+
+
+def test_a_lost_weapon_is_mentioned_when_the_next_one_strikes_in_its_place(cli, tmp_path):
+    weapons = '[[attacks]]\nname = "Sword"\ndamage = "id8"\n[[attacks]]\nname = "Bow"\ndamage = "1d6"\n'
+    (tmp_path / "elf.toml").write_text(f'name = "Elf"\nhp = 5\n{weapons}')
+    done = cli("attack", "elf.toml", "goblin", "--dice", "20,6", "--json")
+    assert (done.json["damage"], "Sword" in done.err) == (5, True)

@@ -107,3 +107,12 @@ def test_a_rule_that_drags_or_stalls_is_named():
         "The rule sways the result: the party wins 85% of fights under Movement by size, "
         "and 60% under Movement as defense.",
     ]
+
+
+def test_a_monster_that_lists_the_gm_as_its_owner_is_not_in_the_party():
+    game = Game()
+    game.put("bob", owner="ann")
+    game.put("goblin", owner="gm")
+    game.attack("bob", "goblin")
+    lineup = game.session().encounters[0].lineup()
+    assert [[one.stats.name for one in side] for side in (lineup.party, lineup.foes)] == [["Bob"], ["Goblin"]]

@@ -29,6 +29,10 @@ def change_a_face(event):
     event["faces"][0] += 1 if event["faces"][0] == 1 else -1
 
 
+def change_a_face_on_the_card(event):
+    event["outcome"]["action"]["rows"][0]["swings"][0][0]["dice"][0]["face"] += 1
+
+
 def change_the_damage(event):
     event["outcome"]["action"]["rows"][0]["damage"] += 1
 
@@ -42,7 +46,9 @@ def change_the_rule(event):
 
 
 @pytest.mark.parametrize("name", ["evening-d20.jsonl", "evening-wilder.jsonl"])
-@pytest.mark.parametrize("change", [change_a_face, change_the_damage, change_the_hit_points, change_the_rule])
+@pytest.mark.parametrize(
+    "change", [change_a_face, change_a_face_on_the_card, change_the_damage, change_the_hit_points, change_the_rule]
+)
 def test_replay_names_the_event_that_was_changed(tmp_path, name, change):
     lines = [json.loads(line) for line in (HERE / name).read_text(encoding="utf-8").splitlines()]
     hits = (e for e in lines[1:] if e["command"]["type"] == "attack" and "damage" in e["outcome"]["action"]["rows"][0])

@@ -31,8 +31,10 @@ def test_another_spelling_of_a_formula_needs_no_note(typed, formula):
     assert (str(read), notes) == (formula, ())
 
 
-@pytest.mark.parametrize(("typed", "formula"), [("2-7", "1d6+1"), ("4-10", "2d4+2"), ("0-3", "1d4-1")])
-def test_a_range_that_is_not_plain_dice_says_how_it_is_rolled(typed, formula):
+@pytest.mark.parametrize(
+    ("typed", "formula"), [("2-7", "1d6+1"), ("4-10", "2d4+2"), ("0-3", "1d4-1"), ("10-60", "10d6")]
+)
+def test_a_range_that_is_open_to_doubt_says_how_it_is_rolled(typed, formula):
     read, notes = read_damage(typed)
     assert (str(read), notes) == (formula, (f"The range {typed} is rolled as {formula}.",))
 
@@ -41,7 +43,7 @@ def test_a_range_that_is_not_plain_dice_says_how_it_is_rolled(typed, formula):
 def test_words_are_left_to_the_gm(typed):
     read, notes = read_damage(typed)
     assert str(read) == "1d6"
-    assert notes == (f'"poison" in the damage "{typed}" is not rolled; the GM applies it.',)
+    assert notes == (f'The damage "{typed}" is rolled as 1d6. What "poison" adds is up to the GM.',)
 
 
 @pytest.mark.parametrize("typed", ["id8", "", "poison", "1d6 or 1d8", "1d4/1d4", "6-1", "1d6-1d4", 1.5, True, None])

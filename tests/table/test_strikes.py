@@ -99,3 +99,12 @@ def test_a_paused_world_and_a_creature_left_out_refuse_strikes(play):
 @pytest.mark.parametrize("settings", [{"pause": True}, {"paused": "yes"}, {"hp_path": "system..hp"}])
 def test_a_bad_setting_is_refused(play, settings):
     assert play.refusal("set_settings", settings=settings).code in ("bad_request", "bad_hp_path")
+
+
+def test_a_new_combatant_can_start_wounded_and_the_gm_hears_of_a_lost_weapon(play):
+    play.put("orc", GOBLIN | {"attacks": [{"name": "Axe", "damage": "id8"}]}, hp=4)
+    assert (play.hp("orc"), "Axe" in play.seen("gm")["notes"][0]) == (4, True)
+
+
+def test_direct_damage_with_a_word_in_it_is_refused_and_not_cut_short(play):
+    assert "If you mean 1d6, type that" in play.refusal("adjust", combatant="bob", damage="1d6 + STR").message

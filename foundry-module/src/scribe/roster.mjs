@@ -20,7 +20,7 @@ export async function sendRoster() {
     gm: user.isGM,
   }));
   // The server keeps a GM who is merely left off the list, so a deleted one is named.
-  const deleted = [...gms].filter((id) => !game.users.has(id)).map((id) => ({ id, gm: false }));
+  const deleted = [...gms].filter((id) => !game.users.has(id)).map((id) => ({ id, fingerprints: [], gm: false }));
   await send("command", "set_roster", { users: [...users, ...deleted] });
 }
 

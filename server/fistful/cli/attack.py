@@ -6,7 +6,7 @@ from typer import Option
 
 from fistful.cli.arguments import AsJson, Changes, CreatureName, RuleFile, VariantId, load_creature, load_rule
 from fistful.cli.card import draw_card
-from fistful.cli.output import console, percent, print_json, safe
+from fistful.cli.output import complain, console, percent, print_json, safe
 from fistful.dice import ScriptedDice, SystemDice
 from fistful.errors import Refusal, quoted
 from fistful.rules import Rule, Strike, advice, hit_chance, resolve
@@ -48,14 +48,10 @@ def attack(
 
 def load_strike(attacker: str, target: str, attack_name: str | None) -> Strike:
     reading = load_creature(attacker).reading
-    try:
-        chosen = reading.stats.attack(attack_name)
-    except Refusal as refusal:
-        # The weapon may be one that could not be read, and the notes say why.
-        raise (
-            Refusal(refusal.code, " ".join([refusal.message, *reading.notes])) if reading.unreadable else refusal
-        ) from None
-    return Strike(reading.stats, chosen, load_creature(target).reading.stats)
+    if reading.unreadable:
+        # A lost weapon changes which attack is the first, or is the one that was asked for.
+        complain("\n".join(f"Note: {note}" for note in reading.notes))
+    return Strike(reading.stats, reading.stats.attack(attack_name), load_creature(target).reading.stats)
 
 
 def _faces(typed: str) -> list[int]:

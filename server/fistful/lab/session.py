@@ -116,6 +116,7 @@ class _Reader:
     def read(self, event: Event) -> None:
         outcome = event.outcome
         self._names |= outcome.names or {}
+        (self._gms.add if event.gm else self._gms.discard)(event.user)
         for combatant, figure in outcome.figures.items():
             self._stats[combatant, event.seq] = figure.stats
         if outcome.ends_encounter and self._running:
@@ -129,7 +130,6 @@ class _Reader:
         if (action := outcome.action) and action.kind == "attack":
             if action.seq not in self._attacks:
                 self._attacks[action.seq] = _Attack(self._running or self._skirmish_at(event.at), self._rule_of(event))
-                self._gms |= {event.user} if event.gm else set()
             self._stand(self._attacks[action.seq], action)
 
     def finish(self, name: str) -> Session:
@@ -167,9 +167,12 @@ class _Reader:
             if variant and variant.effects:
                 weapon = replace(weapon, effect=row.effect)
             strike = Strike(attacker, weapon, self._stats_of(row.target, action), row.modifiers)
-            attack.strikes.append(
-                Struck(attack.rule, action.user, row.attacker, row.target, strike, row.hits > 0, row.damage, row.rolls)
-            )
+            sides = self._without_gms(row.attacker), self._without_gms(row.target)
+            attack.strikes.append(Struck(attack.rule, action.user, *sides, strike, row.hits > 0, row.damage, row.rolls))
+
+    def _without_gms(self, party: Party) -> Party:
+        """A monster that lists the GM as its owner is not in the party."""
+        return replace(party, owners=tuple(owner for owner in party.owners if owner not in self._gms))
 
     def _stats_of(self, party: Party, action: Action) -> StatBlock:
         stats = self._stats.get((party.combatant, party.version))

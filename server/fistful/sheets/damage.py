@@ -30,14 +30,18 @@ def read_damage(text: object) -> tuple[Formula, tuple[str, ...]]:
         formula = re.sub(pattern, replacement, formula)
     words = ", ".join(match["words"].strip() for match in _WORDS.finditer(formula))
     formula = _WORDS.sub("", formula).strip()
-    notes = [f"{quoted(words)} in the damage {quoted(written)} is not rolled; the GM applies it."] if words else []
+    notes = []
     if spread := _RANGE.match(formula):
         low, high = int(spread["low"]), int(spread["high"])
         dice = _dice_for_range(written, low, high)
         formula = dice + formula[spread.end() :]
-        if "+" in dice or "-" in dice:
+        # 10-60 is as likely to mean 1d6*10 as 10d6.
+        if "+" in dice or "-" in dice or low >= 10:
             notes.append(f"The range {low}-{high} is rolled as {dice}.")
-    return read_sum(formula, written), tuple(notes)
+    rolled = read_sum(formula, written)
+    if words:
+        notes.append(f"The damage {quoted(written)} is rolled as {rolled}. What {quoted(words)} adds is up to the GM.")
+    return rolled, tuple(notes)
 
 
 def read_sum(formula: str, written: str) -> Formula:

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from fistful.dice import ScriptedDice
 from fistful.errors import Refusal
+from fistful.rules import DiceRow
 from fistful.table.access import Viewer
 from fistful.table.apply import apply
 from fistful.table.decide import decide
@@ -48,9 +49,17 @@ def _check(world: World, event: Event, past: Past) -> str | None:
     except Refusal as refusal:
         return f"it is now refused. {refusal}"
     recorded, replayed = _unworded(event.outcome), _unworded(again.outcome if again else Outcome())
-    if recorded == replayed:
-        return None
-    return _first_difference("outcome", to_builtins(recorded), to_builtins(replayed))
+    if recorded != replayed:
+        return _first_difference("outcome", to_builtins(recorded), to_builtins(replayed))
+    if again and _dice_shown(event.outcome) != _dice_shown(again.outcome):
+        return "its card shows other faces than were rolled"
+    return None
+
+
+def _dice_shown(outcome: Outcome) -> list[tuple[int, int]]:
+    """In no order, since a later release may lay a card out differently."""
+    parts = [part for row in (outcome.action.rows if outcome.action else ()) for swing in row.swings for part in swing]
+    return sorted((die.sides, die.face) for part in parts if isinstance(part, DiceRow) for die in part.dice)
 
 
 def _unworded(outcome: Outcome) -> Outcome:

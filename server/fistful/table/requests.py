@@ -8,7 +8,8 @@ from typing import Annotated, Any, get_args
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from fistful.errors import Refusal
+from fistful.errors import Refusal, quoted
+from fistful.rules.stats import MAX_HP
 from fistful.sheets import Creature, profile, read_actor, read_attack_fields, read_damage, read_fields, read_stats
 from fistful.table import commands
 from fistful.table.commands import MAX_USERS, BaseCommand, Owners, Seq, Text, Tokens
@@ -19,8 +20,9 @@ class RosterUser(Struct, frozen=True):
     """`gm` is the role in Foundry. False revokes GM rights; True grants nothing."""
 
     id: Id
+    # Required, so that a misspelling cannot pass for "no browsers" and lock the player out.
+    fingerprints: Annotated[tuple[Id, ...], Meta(max_length=20)]
     name: Text = ""
-    fingerprints: Annotated[tuple[Id, ...], Meta(max_length=20)] = ()
     gm: bool | None = None
 
 
@@ -33,6 +35,7 @@ class PutRequest(BaseCommand, frozen=True, tag="put_combatant"):
     stats: dict[str, Any] | None = None
     actor: dict[str, Any] | None = None
     system: Text | None = None
+    hp: Annotated[int, Meta(ge=0, le=MAX_HP)] | None = None
     owners: Owners | None = None
     hidden: bool | None = None
     tokens: Tokens | None = None
@@ -67,7 +70,15 @@ def _attacks(typed: dict[str, dict[str, Any]]) -> dict[str, dict[str, Any]]:
 
 
 def _formula(typed: str | None) -> str | None:
-    return None if typed is None else str(read_damage(typed)[0])
+    """Hit points move at once, so nothing is guessed or left out."""
+    if typed is None:
+        return None
+    formula, doubts = read_damage(typed)
+    if doubts:
+        raise Refusal(
+            "bad_formula", f"{quoted(typed)} is more than dice and numbers. If you mean {formula}, type that."
+        )
+    return str(formula)
 
 
 def _creature(request: PutRequest, world: World) -> Creature:
@@ -79,11 +90,12 @@ def _creature(request: PutRequest, world: World) -> Creature:
 
 
 def _put(request: PutRequest, creature: Creature) -> commands.PutCombatant:
+    hp = creature.hp if request.hp is None else request.hp
     return commands.PutCombatant(
         id=request.id,
         combatant=request.combatant,
         reading=creature.reading,
-        health=None if creature.hp is None else Health(max(creature.hp, 0), creature.temp),
+        health=None if hp is None else Health(max(hp, 0), creature.temp),
         owners=request.owners,
         hidden=request.hidden,
         tokens=request.tokens,

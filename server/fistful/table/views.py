@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from fistful.rules import Part, Verdict
 from fistful.table.access import EVERYONE, Viewer
 from fistful.table.cards import Card, CardRow
+from fistful.table.commands import PutCombatant
 from fistful.table.events import Action, Amendment, Event, Party, Row
 from fistful.table.state import Combatant, Settings, World
 
@@ -29,6 +30,8 @@ def event_view(event: Event, viewer: Viewer) -> dict[str, object]:
         return {"seq": event.seq, "type": "hidden"}
     if viewer.gm and outcome.changes:
         seen["hit_points"] = {key: change.after for key, change in outcome.changes.items()}
+    if viewer.gm and isinstance(event.command, PutCombatant):
+        seen |= {"combatant": event.command.combatant, "notes": event.command.reading.notes}
     if viewer.gm and outcome.seen and outcome.seen.dead is not None:
         seen["dead"] = outcome.seen.dead
     return {"seq": event.seq, "type": event.command.type, "user": event.user, **seen}
