@@ -5,7 +5,7 @@ import { askToEnroll, ownSecret } from "./pairing.mjs";
 import { serverAddress, worldKey } from "./settings.mjs";
 import { Refusal, refusal, t, telling } from "./words.mjs";
 
-export const PROTOCOL = 1;
+const PROTOCOL = 1;
 
 const LONGEST_RETRY_MS = 3000;
 

@@ -6,7 +6,7 @@ import json
 import pytest
 from msgspec import to_builtins
 
-from fistful.web.lab_limits import MAX_REQUEST_BYTES, PLACES
+from fistful.web.lab.limits import MAX_REQUEST_BYTES, PLACES
 from tests.lab.playing import evening, stats
 from tests.support.creatures import BOB, GOBLIN
 

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from fistful.errors import Refusal
 from fistful.rules import Rule, Strike, find_variant, hit_chance, register, registry
-from fistful.web.lab_worker import Worker
+from fistful.web.lab.worker import Worker
 from tests.lab.playing import stats
 from tests.support.client import until
 

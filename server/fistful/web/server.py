@@ -21,7 +21,7 @@ from fistful.store.database import Database
 from fistful.store.folder import check_folder, sole_use
 from fistful.web.config import PROTOCOL, Config
 from fistful.web.http import add_headers, coded_errors, json_response, preflight
-from fistful.web.lab_routes import close_lab, lab_routes
+from fistful.web.lab.routes import close_lab, lab_routes
 from fistful.web.logs import log, start_logging
 from fistful.web.module_files import module_routes
 from fistful.web.pairing import Pairing

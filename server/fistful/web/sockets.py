@@ -15,7 +15,7 @@ from fistful.store.worlds import WorldRecord
 from fistful.web.commands import run_command
 from fistful.web.connection import Connection
 from fistful.web.enrollment import authenticate, read_auth, world_to_join
-from fistful.web.lab_queries import LAB_QUERIES
+from fistful.web.lab.queries import LAB_QUERIES
 from fistful.web.logs import log
 from fistful.web.messages import checked, refusal_for, type_of
 from fistful.web.query import Query

@@ -19,7 +19,7 @@ export const named = (creatures, name) => creatures.find(({ stats }) => stats.na
  * @param {{ name: string }[]} things
  * @param {number} chosen
  */
-export const nameOptions = (things, chosen) =>
+const nameOptions = (things, chosen) =>
   options(Object.fromEntries(things.map(({ name }, place) => [place, name ?? "No name"])), chosen);
 
 /**

@@ -24,7 +24,7 @@ from fistful.store.database import Database
 from fistful.store.log import Log
 from fistful.store.recordings import read_recording
 from fistful.table.commands import Index, RuleOptions, Text
-from fistful.web.lab_limits import LATEST_ENCOUNTERS, MAX_CREATURE_FIGHTS, MAX_CSV_CHARACTERS, MAX_FIGHTS
+from fistful.web.lab.limits import LATEST_ENCOUNTERS, MAX_CREATURE_FIGHTS, MAX_CSV_CHARACTERS, MAX_FIGHTS
 from fistful.web.messages import checked
 
 _T = TypeVar("_T")

@@ -11,9 +11,9 @@ from fistful.lab.lineup import FIGHTS, MAX_SIDE, Fighter, Lineup, Tactics
 from fistful.store.recordings import event_line, header_line
 from fistful.table.commands import Seq
 from fistful.table.state import Id, World
-from fistful.web import lab_jobs
 from fistful.web.connection import Connection
-from fistful.web.lab_limits import worker
+from fistful.web.lab import jobs
+from fistful.web.lab.limits import worker
 from fistful.web.query import Answer, Query
 from fistful.web.room import Room
 
@@ -26,7 +26,7 @@ _Side = Annotated[tuple[Id, ...], Meta(max_length=MAX_SIDE)]
 class Report(Query, frozen=True, tag="report"):
     async def answer(self, room: Room, connection: Connection) -> Answer:
         with worker("worlds").place():
-            document, csv = await worker("worlds").run(lab_jobs.world_report, _log_of(room))
+            document, csv = await worker("worlds").run(jobs.world_report, _log_of(room))
         return {"document": document, "csv": csv}
 
 
@@ -35,7 +35,7 @@ class Compare(Query, frozen=True, tag="compare"):
 
     async def answer(self, room: Room, connection: Connection) -> Answer:
         with worker("worlds").place():
-            return {"document": await worker("worlds").run(lab_jobs.world_comparison, _log_of(room), room.world.rule)}
+            return {"document": await worker("worlds").run(jobs.world_comparison, _log_of(room), room.world.rule)}
 
 
 class EncounterOdds(Query, frozen=True, tag="encounter_odds"):
@@ -51,7 +51,7 @@ class EncounterOdds(Query, frozen=True, tag="encounter_odds"):
             raise problem
         lineup = Lineup(_able(room.world, self.party), _able(room.world, self.foes))
         with worker("worlds").place():
-            job = worker("worlds").run(lab_jobs.encounter_odds, room.world.rule, lineup, self.tactics, FIGHTS)
+            job = worker("worlds").run(jobs.encounter_odds, room.world.rule, lineup, self.tactics, FIGHTS)
             return {"document": await job}
 
 
@@ -77,8 +77,8 @@ class Recording(Query, frozen=True, tag="recording"):
         return {"text": text.decode(), "after": after, "through": through}
 
 
-def _log_of(room: Room) -> lab_jobs.WorldLog:
-    return lab_jobs.WorldLog(room.database.path.parent, room.record.id, room.record.name, room.world.seq)
+def _log_of(room: Room) -> jobs.WorldLog:
+    return jobs.WorldLog(room.database.path.parent, room.record.id, room.record.name, room.world.seq)
 
 
 def _able(world: World, combatant_ids: tuple[str, ...]) -> tuple[Fighter, ...]:

@@ -3,7 +3,7 @@
 from functools import cache
 from typing import Literal
 
-from fistful.web.lab_worker import Worker
+from fistful.web.lab.worker import Worker
 
 MAX_REQUEST_BYTES = 500_000
 MAX_UPLOAD_BYTES = 20_000_000

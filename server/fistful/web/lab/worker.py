@@ -15,7 +15,7 @@ from multiprocessing.process import BaseProcess
 from typing import Any, ParamSpec, Protocol, TypeVar
 
 from fistful.errors import Refusal
-from fistful.web.lab_variants import adopt_variants, pack_variants
+from fistful.web.lab.variants import adopt_variants, pack_variants
 from fistful.web.logs import log
 
 _P = ParamSpec("_P")

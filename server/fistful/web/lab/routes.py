@@ -11,9 +11,9 @@ from msgspec import Struct, structs, to_builtins
 from fistful.rules import Attack, StatBlock, variants
 from fistful.rules.registry import DEFAULT_VARIANT
 from fistful.sheets import ATTACK_FIELDS, CREATURE_FIELDS, Field, sample, sample_names
-from fistful.web import lab_jobs
 from fistful.web.http import body, json_response
-from fistful.web.lab_limits import MAX_REQUEST_BYTES, MAX_UPLOAD_BYTES, close_workers, worker
+from fistful.web.lab import jobs
+from fistful.web.lab.limits import MAX_REQUEST_BYTES, MAX_UPLOAD_BYTES, close_workers, worker
 from fistful.web.module_files import file_response, read_folder
 
 _POLICY = "default-src 'self'; base-uri 'none'; form-action 'none'; object-src 'none'"
@@ -25,11 +25,11 @@ def lab_routes() -> list[web.RouteDef]:
         # Beside the module's own files, so that the page imports them by short relative paths.
         web.get("/module/page/{path:.+}", _page),
         web.get("/lab/setup", _setup),
-        web.post("/lab/attack", _doing(lab_jobs.attack, MAX_REQUEST_BYTES)),
-        web.post("/lab/odds", _doing(lab_jobs.odds, MAX_REQUEST_BYTES)),
-        web.post("/lab/encounter", _doing(lab_jobs.encounter, MAX_REQUEST_BYTES)),
-        web.post("/lab/creature", _doing(lab_jobs.creature, MAX_UPLOAD_BYTES)),
-        web.post("/lab/recording", _doing(lab_jobs.recording, MAX_UPLOAD_BYTES)),
+        web.post("/lab/attack", _doing(jobs.attack, MAX_REQUEST_BYTES)),
+        web.post("/lab/odds", _doing(jobs.odds, MAX_REQUEST_BYTES)),
+        web.post("/lab/encounter", _doing(jobs.encounter, MAX_REQUEST_BYTES)),
+        web.post("/lab/creature", _doing(jobs.creature, MAX_UPLOAD_BYTES)),
+        web.post("/lab/recording", _doing(jobs.recording, MAX_UPLOAD_BYTES)),
     ]
 
 
