@@ -1,13 +1,13 @@
 """What can be asked of a world, as it is stored in the log. docs/protocol.md describes each."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from msgspec import Meta
 
 from fistful.rules import Modifier
 from fistful.rules.stats import MAX_HP, MAX_NAME, Name
 from fistful.sheets.reading import Reading
-from fistful.table.state import Health, Id, Overrides, Points, Sheet, Stored, Token
+from fistful.table.state import Health, Id, Overrides, Points, Scalar, Sheet, Stored, Token
 
 MAX_STRIKES = 100
 MAX_USERS = 200
@@ -36,7 +36,7 @@ class SetRule(BaseCommand, frozen=True, tag="set_rule"):
 
 
 class SetSettings(BaseCommand, frozen=True, tag="set_settings"):
-    settings: Annotated[dict[Text, Any], Meta(max_length=100)]
+    settings: Annotated[dict[Text, Scalar], Meta(max_length=100)]
 
 
 class SetRoster(BaseCommand, frozen=True, tag="set_roster"):

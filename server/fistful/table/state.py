@@ -1,6 +1,6 @@
 """A world at one moment. Parts of it are stored in events, so fields are only ever added, with defaults."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 from msgspec import Meta, Struct
 
@@ -14,6 +14,8 @@ MAX_COMBATANTS = 5_000
 
 Id = Annotated[str, Meta(min_length=1, max_length=200)]
 Points = Annotated[int, Meta(ge=-MAX_HP, le=MAX_HP)]
+# Never Any: what is stored must not nest, however a recording was edited.
+Scalar = bool | int | float | str | None
 
 
 class Stored(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -57,9 +59,9 @@ class Token(Stored, frozen=True):
 class Overrides(Stored, frozen=True):
     """What the GM set over a sheet. `attacks` changes those that a creature has; `added` gives it more."""
 
-    values: Annotated[dict[str, Any], Meta(max_length=50)] = {}
-    attacks: Annotated[dict[Name, dict[str, Any]], Meta(max_length=50)] = {}
-    added: Annotated[dict[Name, dict[str, Any]], Meta(max_length=50)] = {}
+    values: Annotated[dict[str, Scalar], Meta(max_length=50)] = {}
+    attacks: Annotated[dict[Name, dict[str, Scalar]], Meta(max_length=50)] = {}
+    added: Annotated[dict[Name, dict[str, Scalar]], Meta(max_length=50)] = {}
     left_out: bool = False
 
 
