@@ -33,7 +33,7 @@ class Outlook(Struct, frozen=True):
 def roll_card(rule: Rule, strike: Strike, hp: int, dice: Dice) -> Card:
     """The card that a GM would see, without the buttons. The target has `hp` left beforehand."""
     attacker, target = Party("attacker", strike.attacker.name, 0), Party("target", strike.target.name, 0)
-    row, most = roll_row(rule, Aimed(attacker, target, strike), dice), strike.target.hp
+    row, most = roll_row(rule, Aimed.under(rule, attacker, target, strike), dice), strike.target.hp
     if row.damage:
         row = replace(row, health=Health(min(hp, most)).shifted(-row.damage, most), max_hp=most)
     card = card_view(Action(0, "", "", "attack", (row,), title=rule.title), Viewer("", gm=True))

@@ -27,12 +27,12 @@ def odds(rule: Rule, strike: Strike) -> Odds:
     swings = rule.swings(strike)
     runs = [(swing.damage(), len(list(same))) for swing, same in groupby(swings)]
     refuse_too_wide(sum(damage.high * count for damage, count in runs))
-    return Odds(_any_hits(swings), reduce(add, [damage.repeat(count) for damage, count in runs]))
+    return Odds(any_hits(swings), reduce(add, [damage.repeat(count) for damage, count in runs]))
 
 
 def hit_chance(rule: Rule, strike: Strike) -> Fraction:
     """The same as `odds(...).hit`, but quick at any size."""
-    return _any_hits(rule.swings(strike))
+    return any_hits(rule.swings(strike))
 
 
 def advice(strike: Strike, chance: Fraction) -> str | None:
@@ -53,7 +53,7 @@ def advice(strike: Strike, chance: Fraction) -> str | None:
     return f"No roll can {verb} {strike.target.name}. A {verb} is possible under: {', '.join(repairs)}."
 
 
-def _any_hits(swings: Sequence[Swing]) -> Fraction:
+def any_hits(swings: Sequence[Swing]) -> Fraction:
     if len(swings) == 1:
         return swings[0].hit_chance()
     miss = Fraction(1)

@@ -7,7 +7,7 @@ from msgspec import Struct
 from fistful.dice import Dice
 from fistful.rules.parts import Part
 from fistful.rules.rule import Rule
-from fistful.rules.variant import Strike
+from fistful.rules.variant import Strike, Swing
 
 
 class Roll(Struct, frozen=True, array_like=True):
@@ -55,9 +55,13 @@ class Tray:
 
 def resolve(rule: Rule, strike: Strike, dice: Dice, kept: Sequence[Roll] = ()) -> StrikeResult:
     """Roll every swing. To move a strike to another target, pass its earlier `rolls` as `kept`."""
+    return roll_swings(rule.swings(strike), dice, kept)
+
+
+def roll_swings(swings: Sequence[Swing], dice: Dice, kept: Sequence[Roll] = ()) -> StrikeResult:
     results = []
     rolls: list[Roll] = []
-    for number, swing in enumerate(rule.swings(strike)):
+    for number, swing in enumerate(swings):
         tray = Tray(dice, number, kept)
         results.append(swing.roll(tray))
         rolls += tray.rolls()

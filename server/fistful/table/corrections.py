@@ -92,8 +92,9 @@ def _retargeted(turn: Turn, command: Retarget, row: Row) -> Row:
     target, target_stats = turn.party(command.target, command.target_token)
     figure = turn.past(row.attacker.version).outcome.figures[row.attacker.combatant]
     attack = replace(figure.stats.attack(row.attack), effect=row.effect)
-    aimed = Aimed(row.attacker, target, Strike(figure.stats, attack, target_stats, row.modifiers))
-    moved = roll_row(turn.past(command.event).rule, aimed, turn.dice, row.rolls)
+    rule = turn.past(command.event).rule
+    aimed = Aimed.under(rule, row.attacker, target, Strike(figure.stats, attack, target_stats, row.modifiers))
+    moved = roll_row(rule, aimed, turn.dice, row.rolls)
     waits = turn.world.settings.confirm_damage and not row.landed
     return replace(moved, status="held") if waits and moved.damage else moved
 

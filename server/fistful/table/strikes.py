@@ -7,8 +7,9 @@ from msgspec.structs import replace
 
 from fistful.dice import Dice
 from fistful.errors import Refusal
-from fistful.rules import Rule, Strike, advice, find_variant, hit_chance, resolve
-from fistful.rules.rolling import Roll
+from fistful.rules import Rule, Strike, Swing, advice, find_variant
+from fistful.rules.chances import any_hits
+from fistful.rules.rolling import Roll, roll_swings
 from fistful.table.commands import MakeAttack, StrikeOrder
 from fistful.table.events import Outcome, Party, Row
 from fistful.table.ledger import land
@@ -21,6 +22,12 @@ class Aimed(Struct, frozen=True):
     attacker: Party
     target: Party
     strike: Strike
+    swings: Sequence[Swing]
+
+    @classmethod
+    def under(cls, rule: Rule, attacker: Party, target: Party, strike: Strike) -> "Aimed":
+        """Refuses a strike that lacks a stat. Its swings then serve for both the roll and the odds."""
+        return cls(attacker, target, strike, rule.swings(strike))
 
 
 def decide_attack(turn: Turn, command: MakeAttack) -> Outcome:
@@ -32,7 +39,7 @@ def decide_attack(turn: Turn, command: MakeAttack) -> Outcome:
     for index, order in enumerate(command.strikes):
         try:
             for one in _aim(turn, order):
-                swings += len(world.rule.swings(one.strike))
+                swings += len(one.swings)
                 aimed.append(one)
         except Refusal as refusal:
             place = f"Strike {index + 1} of {len(command.strikes)}: " if len(command.strikes) > 1 else ""
@@ -48,8 +55,8 @@ def decide_attack(turn: Turn, command: MakeAttack) -> Outcome:
 
 def roll_row(rule: Rule, aimed: Aimed, dice: Dice, kept: Sequence[Roll] = ()) -> Row:
     strike = aimed.strike
-    result = resolve(rule, strike, dice, kept)
-    chance = hit_chance(rule, strike)
+    result = roll_swings(aimed.swings, dice, kept)
+    chance = any_hits(aimed.swings)
     return Row(
         target=aimed.target,
         attacker=aimed.attacker,
@@ -78,5 +85,6 @@ def _aim(turn: Turn, order: StrikeOrder) -> list[Aimed]:
     if order.effect is not None:
         attacks = tuple(replace(attack, effect=order.effect or None) for attack in attacks)
     return [
-        Aimed(attacker, target, Strike(attacker_stats, attack, target_stats, order.modifiers)) for attack in attacks
+        Aimed.under(turn.world.rule, attacker, target, Strike(attacker_stats, attack, target_stats, order.modifiers))
+        for attack in attacks
     ]
