@@ -6,9 +6,10 @@ from typer import Option
 
 from fistful.cli.arguments import AsJson, Changes, CreatureName, RuleFile, VariantId, load_creature, load_rule
 from fistful.cli.card import draw_card
-from fistful.cli.output import complain, console, percent, print_json, safe
+from fistful.cli.output import complain, console, print_json, safe
 from fistful.dice import ScriptedDice, SystemDice
 from fistful.errors import Refusal, quoted
+from fistful.lab.wording import percent
 from fistful.rules import Rule, Strike, advice, hit_chance, resolve
 from fistful.rules.registry import DEFAULT_VARIANT
 

@@ -2,7 +2,6 @@
 
 import re
 import sys
-from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -172,6 +171,3 @@ def _session(file: Path | None, world: str | None, data: Path) -> "Session":
     with existing_database(data) as database:
         record = world_named(database, world)
         return read_session(record.name, Log(database, record.id).events())
-
-
-LAB_COMMANDS: tuple[Callable[..., None], ...] = (simulate, report, compare)

@@ -11,7 +11,7 @@ from typer import Exit, Option, Typer
 from fistful import __version__
 from fistful.cli.attack import attack
 from fistful.cli.doctor.command import doctor
-from fistful.cli.lab import LAB_COMMANDS
+from fistful.cli.lab import compare, report, simulate
 from fistful.cli.odds import odds
 from fistful.cli.output import complain
 from fistful.cli.recordings import export, import_, replay
@@ -32,7 +32,9 @@ _COMMANDS: tuple[Callable[..., None], ...] = (
     stats,
     attack,
     odds,
-    *LAB_COMMANDS,
+    simulate,
+    report,
+    compare,
     export,
     import_,
     replay,

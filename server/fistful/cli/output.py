@@ -2,7 +2,6 @@
 
 import sys
 import unicodedata
-from fractions import Fraction
 from pathlib import Path
 
 from msgspec import json
@@ -38,10 +37,3 @@ def print_json(value: object) -> None:
 
 def table(*headers: str) -> Table:
     return Table(*headers, box=None, pad_edge=False, header_style="bold", show_header=any(headers))
-
-
-def percent(chance: Fraction | float) -> str:
-    """Never rounds a chance to a certainty."""
-    if 0 < chance < 0.0005:
-        return "<0.1%"
-    return ">99.9%" if 0.9995 <= chance < 1 else f"{float(chance):.1%}"

@@ -98,8 +98,7 @@ def _standing(forecast: Forecaster, strikes: Counter[Strike], trials: Sequence[T
     rule, was_played = forecast.rule, rule_id(forecast.rule) in played
     if obstacle := forecast.obstacle(strikes):
         return Standing(rule, was_played, None, None, None, obstacle)
-    hits = sum(forecast(strike).hit * count for strike, count in strikes.items())
-    damage = sum(forecast(strike).damage * count for strike, count in strikes.items())
+    hits, damage = forecast.totals(strikes)
     # A mean over only some of the encounters could not be set beside the other rules'.
     reasons = [trial.reason for trial in trials if trial.reason]
     if reasons or not trials:

@@ -13,7 +13,7 @@ from fistful.lab.heat_map import HeatMap, heat_map
 from fistful.lab.simulation import with_variants
 from fistful.lab.wording import number, percent, rule_title, span
 from fistful.rules import Rule, Strike, advice, hit_chance, odds
-from fistful.table.access import Viewer
+from fistful.table.access import ANY_GM
 from fistful.table.cards import Card
 from fistful.table.events import Action, Party
 from fistful.table.state import Health
@@ -36,7 +36,7 @@ def roll_card(rule: Rule, strike: Strike, hp: int, dice: Dice) -> Card:
     row, most = roll_row(rule, Aimed.under(rule, attacker, target, strike), dice), strike.target.hp
     if row.damage:
         row = replace(row, health=Health(min(hp, most)).shifted(-row.damage, most), max_hp=most)
-    card = card_view(Action(0, "", "", "attack", (row,), title=rule.title), Viewer("", gm=True))
+    card = card_view(Action(0, "", "", "attack", (row,), title=rule.title), ANY_GM)
     assert card is not None
     return replace(card, corrects=False)
 

@@ -12,8 +12,8 @@ from fistful.lab.document import Finding
 from fistful.lab.forecasts import Forecaster
 from fistful.lab.wording import listed, number, percent, rule_title
 from fistful.rules import Rule, StatBlock, Strike
+from fistful.rules.stats import HUMAN_MOVE
 
-UNBURDENED_MOVE = 12
 # A rule drags when its fights are this many times as long as the middle rule's.
 DRAGS = 1.5
 _NOTABLE_STALEMATES = 0.05
@@ -87,15 +87,14 @@ def _unarmored(stats: StatBlock, in_party: bool) -> StatBlock:
     """Armor's weight is in `load` if there is one. If not, it is taken to be why a character is slow."""
     move = stats.move
     if in_party and stats.load == "none" and move is not None:
-        move = max(move, UNBURDENED_MOVE)
+        move = max(move, HUMAN_MOVE)
     return replace(stats, armor="none", ac=None, load="none", move=move)
 
 
 def _taken(forecast: Forecaster, strikes: Counter[Strike]) -> tuple[float, float] | None:
     """The hits and the damage of the average strike."""
     try:
-        hits = sum(forecast(strike).hit * count for strike, count in strikes.items())
-        damage = sum(forecast(strike).damage * count for strike, count in strikes.items())
+        hits, damage = forecast.totals(strikes)
     except Refusal:
         return None
     return hits / strikes.total(), damage / strikes.total()

@@ -1,5 +1,6 @@
 """What a strike is worth on average under a rule, worked out exactly."""
 
+from collections import Counter
 from collections.abc import Iterable
 from itertools import groupby
 
@@ -31,6 +32,11 @@ class Forecaster:
         if (known := self._known.get(strike)) is None:
             known = self._known[strike] = self._work_out(strike)
         return known
+
+    def totals(self, strikes: Counter[Strike]) -> tuple[float, float]:
+        """The expected hits and damage of all of them together."""
+        hits = sum(self(strike).hit * count for strike, count in strikes.items())
+        return hits, sum(self(strike).damage * count for strike, count in strikes.items())
 
     def obstacle(self, strikes: Iterable[Strike]) -> str | None:
         """Why these strikes cannot all be made, naming every creature that lacks a stat."""

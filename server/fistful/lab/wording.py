@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from fractions import Fraction
 
 from fistful.rules import Rule
 
@@ -9,14 +10,14 @@ BLANK = "–"
 _LONGEST_LIST = 8
 
 
-def percent(chance: float | None, places: int = 1) -> str:
+def percent(chance: Fraction | float | None, places: int = 1) -> str:
     """Never rounds a chance to a certainty."""
     if chance is None:
         return BLANK
     step = 10.0 ** -(places + 2)
     if 0 < chance <= step / 2:
         return f"<{step:.{places}%}"
-    return f">{1 - step:.{places}%}" if 1 - step / 2 <= chance < 1 else f"{chance:.{places}%}"
+    return f">{1 - step:.{places}%}" if 1 - step / 2 <= chance < 1 else f"{float(chance):.{places}%}"
 
 
 def number(value: float | None, places: int = 1) -> str:

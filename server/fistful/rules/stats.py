@@ -7,6 +7,8 @@ from msgspec import Meta, Struct
 from fistful.dice import parse_formula
 from fistful.errors import Refusal, quoted
 
+HUMAN_MOVE = 12
+
 MAX_NAME = 200
 MAX_HP = 1_000_000
 MAX_ABILITY = 40

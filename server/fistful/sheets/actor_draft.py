@@ -8,13 +8,12 @@ from msgspec import Struct
 
 from fistful.dice import Formula
 from fistful.errors import Refusal
-from fistful.rules.stats import MAX_ATTACKS, MAX_HP
+from fistful.rules.stats import HUMAN_MOVE, MAX_ATTACKS, MAX_HP
 from fistful.sheets.draft import Draft
 from fistful.sheets.loose import clamp
 from fistful.sheets.reading import Creature
 from fistful.sheets.sheet import Sheet
 
-HUMAN_MOVE = 12
 # Weapons past this many are not even looked at.
 MAX_WEAPONS = 200
 

@@ -67,7 +67,7 @@ def _read_toml(text: str, source: str) -> object:
         raise _too_big(source, f"a TOML file has at most {MAX_TYPED_LENGTH:,} characters, and {MAX_TOML_LINE:,} a line")
     if any(line.count(".") > _MAX_DOTS for line in lines):
         raise _too_deep(source)
-    if _is_toml(text):
+    with suppress(tomllib.TOMLDecodeError):
         return tomllib.loads(text)
     try:
         return tomllib.loads("\n".join(map(_mend, lines)))

@@ -42,3 +42,4 @@ class Viewer(Struct, frozen=True):
 
 # No user has an empty id, so this viewer sees only what everyone may.
 EVERYONE = Viewer("")
+ANY_GM = Viewer("", gm=True)

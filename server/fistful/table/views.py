@@ -6,13 +6,11 @@ A view depends on the event alone, so it is the same whenever it is asked for.
 from msgspec.structs import replace
 
 from fistful.rules import Part, Verdict
-from fistful.table.access import EVERYONE, Viewer
+from fistful.table.access import ANY_GM, EVERYONE, Viewer
 from fistful.table.cards import Card, CardRow
 from fistful.table.commands import PutCombatant
 from fistful.table.events import Action, Amendment, Event, Party, Row
 from fistful.table.state import Combatant, Settings, World
-
-_GM = Viewer("", gm=True)
 
 
 def event_view(event: Event, viewer: Viewer) -> dict[str, object]:
@@ -40,7 +38,7 @@ def event_view(event: Event, viewer: Viewer) -> dict[str, object]:
 def audience(event: Event, viewer: Viewer) -> Viewer:
     """A viewer who sees this event just as `viewer` does, so that each view is made only once."""
     if viewer.gm:
-        return _GM
+        return ANY_GM
     action, user = event.outcome.action, viewer.user
     if action is None:
         return EVERYONE

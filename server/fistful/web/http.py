@@ -1,16 +1,13 @@
 """What every HTTP route shares: bounded bodies, coded errors and headers."""
 
 import asyncio
-from typing import TypeVar
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
-from msgspec import DecodeError, json
+from msgspec import json
 
 from fistful.errors import Refusal
-from fistful.web.messages import checked, refusal_for
-
-_T = TypeVar("_T")
+from fistful.web.messages import refusal_for
 
 _UPLOAD_SECONDS = 60
 _STATUSES = {
@@ -42,14 +39,6 @@ async def body(request: web.Request, limit: int) -> bytes:
         raise Refusal("too_large", f"The request is over the limit of {limit:,} bytes. Send less.") from None
     except (TimeoutError, ConnectionError, web.RequestPayloadError):
         raise Refusal("bad_request", "The request did not arrive whole. Send it again.") from None
-
-
-async def json_body(request: web.Request, kind: type[_T], limit: int) -> _T:
-    try:
-        payload = json.decode(await body(request, limit))
-    except (DecodeError, RecursionError, UnicodeError):
-        raise Refusal("bad_request", "The request's body must be one object of well-formed JSON.") from None
-    return checked(payload, kind, "request")
 
 
 @web.middleware

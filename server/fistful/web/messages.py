@@ -4,7 +4,7 @@ import logging
 from collections.abc import Mapping
 from typing import TypeVar
 
-from msgspec import ValidationError, convert
+from msgspec import DecodeError, ValidationError, convert, json
 
 from fistful.errors import Refusal, quoted, suggest
 from fistful.web.logs import log
@@ -26,6 +26,15 @@ def checked(payload: object, kind: type[_T], what: str) -> _T:
         return convert(payload, kind)
     except ValidationError as error:
         raise Refusal("bad_request", f"Malformed {what}: {str(error)[:300]}. See docs/protocol.md.") from None
+
+
+def checked_json(data: bytes, kind: type[_T]) -> _T:
+    """The body of an HTTP request."""
+    try:
+        payload = json.decode(data)
+    except (DecodeError, RecursionError, UnicodeError):
+        raise Refusal("bad_request", "The request's body must be one object of well-formed JSON.") from None
+    return checked(payload, kind, "request")
 
 
 def refusal_for(error: Exception) -> Refusal:

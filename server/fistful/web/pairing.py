@@ -16,8 +16,9 @@ from fistful.table.commands import Text
 from fistful.table.state import Id
 from fistful.web.allowance import Allowance
 from fistful.web.enrollment import world_to_join
-from fistful.web.http import json_body, json_response
+from fistful.web.http import body, json_response
 from fistful.web.logs import log
+from fistful.web.messages import checked_json
 
 WRONG_GUESSES_A_MINUTE = 10
 _MAX_BODY_BYTES = 10_000
@@ -41,7 +42,7 @@ class Pairing:
         self._guesses: dict[str | None, Allowance] = {}
 
     async def handle(self, request: web.Request) -> web.Response:
-        asked = await json_body(request, PairRequest, _MAX_BODY_BYTES)
+        asked = checked_json(await body(request, _MAX_BODY_BYTES), PairRequest)
         async with self._one_at_a_time:
             code = self._code(asked.code, request.remote)
             world = self._world(code, asked)

@@ -21,7 +21,8 @@ from fistful.store.database import Database
 from fistful.store.folder import check_folder, sole_use
 from fistful.web.config import PROTOCOL, Config
 from fistful.web.http import add_headers, coded_errors, json_response, preflight
-from fistful.web.lab.routes import close_lab, lab_routes
+from fistful.web.lab.limits import close_workers
+from fistful.web.lab.routes import lab_routes
 from fistful.web.logs import log, start_logging
 from fistful.web.module_files import module_routes
 from fistful.web.pairing import Pairing
@@ -95,7 +96,7 @@ async def running(config: Config, dice: Dice) -> AsyncIterator[tuple[Database, i
         runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.2, keepalive_timeout=IDLE_HTTP_SECONDS)
         await runner.setup()
         stack.push_async_callback(runner.cleanup)
-        stack.push_async_callback(close_lab)
+        stack.callback(close_workers)
         stack.push_async_callback(sockets.close)
         stack.callback(asyncio.create_task(sockets.wire.watch_heartbeats()).cancel)
         site = await _listen(runner, config)

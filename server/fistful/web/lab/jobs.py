@@ -1,9 +1,9 @@
 """What the workers do. A job for the page takes a request's bytes, so that even parsing them is off the event loop."""
 
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
-from msgspec import DecodeError, Meta, Struct, json
+from msgspec import Meta, Struct
 
 from fistful.dice import SystemDice
 from fistful.errors import Refusal
@@ -25,9 +25,7 @@ from fistful.store.log import Log
 from fistful.store.recordings import read_recording
 from fistful.table.commands import Index, RuleOptions, Text
 from fistful.web.lab.limits import LATEST_ENCOUNTERS, MAX_CREATURE_FIGHTS, MAX_CSV_CHARACTERS, MAX_FIGHTS
-from fistful.web.messages import checked
-
-_T = TypeVar("_T")
+from fistful.web.messages import checked_json
 
 
 class _Request(Struct, frozen=True, forbid_unknown_fields=True):
@@ -90,17 +88,17 @@ def creature(data: bytes, source: str) -> object:
 
 
 def attack(data: bytes, source: str) -> object:
-    duel = _parsed(data, _Duel)
+    duel = checked_json(data, _Duel)
     return {"card": roll_card(duel.rule.read(), duel.strike(), duel.hp, SystemDice())}
 
 
 def odds(data: bytes, source: str) -> object:
-    duel = _parsed(data, _Duel)
+    duel = checked_json(data, _Duel)
     return outlook(duel.rule.read(), duel.strike(), duel.across, duel.up)
 
 
 def encounter(data: bytes, source: str) -> object:
-    asked = _parsed(data, _Encounter)
+    asked = checked_json(data, _Encounter)
     party, foes = (
         tuple(fighter for group in side for fighter in [Fighter.unhurt(_stats(group.stats))] * group.count)
         for side in (asked.party, asked.foes)
@@ -141,13 +139,6 @@ def _report(session: Session) -> tuple[Document, str]:
 def _comparison(session: Session, *extra: Rule) -> Document:
     rules, plan = usual_rules(session, extra), Plan(FIGHTS_PER_ENCOUNTER)
     return comparison_document(compare(session, rules, plan, LATEST_ENCOUNTERS))
-
-
-def _parsed(data: bytes, kind: type[_T]) -> _T:
-    try:
-        return checked(json.decode(data), kind, "request")
-    except (DecodeError, RecursionError, UnicodeError):
-        raise Refusal("bad_request", "The request's body must be one object of well-formed JSON.") from None
 
 
 def _stats(typed: dict[str, Any]) -> StatBlock:

@@ -13,7 +13,7 @@ from fistful.rules.registry import DEFAULT_VARIANT
 from fistful.sheets import ATTACK_FIELDS, CREATURE_FIELDS, Field, sample, sample_names
 from fistful.web.http import body, json_response
 from fistful.web.lab import jobs
-from fistful.web.lab.limits import MAX_REQUEST_BYTES, MAX_UPLOAD_BYTES, close_workers, worker
+from fistful.web.lab.limits import MAX_REQUEST_BYTES, MAX_UPLOAD_BYTES, worker
 from fistful.web.module_files import file_response, read_folder
 
 _POLICY = "default-src 'self'; base-uri 'none'; form-action 'none'; object-src 'none'"
@@ -31,11 +31,6 @@ def lab_routes() -> list[web.RouteDef]:
         web.post("/lab/creature", _doing(jobs.creature, MAX_UPLOAD_BYTES)),
         web.post("/lab/recording", _doing(jobs.recording, MAX_UPLOAD_BYTES)),
     ]
-
-
-async def close_lab() -> None:
-    """End lab work at once; the server is stopping."""
-    close_workers()
 
 
 async def _page(request: web.Request) -> web.Response:
