@@ -90,6 +90,7 @@ class Trials:
             turns += [[self._strike_at(creature)], *(turn_strikes(creature, it) for it in outfits)]
         self._strikes = Batch(turns)
         self._duels: dict[range, Batch] = {}
+        self._flaws: dict[str, Flaws] = {}
 
     def matchups(self, rule: Rule) -> list[Matchup]:
         return [
@@ -104,6 +105,12 @@ class Trials:
         ]
 
     def flaws(self, rule: Rule) -> Flaws:
+        """A search comes back to the same rule, above all to the one that it began with."""
+        if rule.id not in self._flaws:
+            self._flaws[rule.id] = self._find_flaws(rule)
+        return self._flaws[rule.id]
+
+    def _find_flaws(self, rule: Rule) -> Flaws:
         met = list(self._meetings(rule))
         # Under a rule with no roll to hit, nobody was meant to be missed.
         may_miss = rule.compares
@@ -163,16 +170,9 @@ class Trials:
         for place, creature in enumerate(self._creatures):
             ours, *theirs = odds[place * width : (place + 1) * width]
             taken = {armor: it for armor, it in zip(self._armors, theirs, strict=True) if isinstance(it, Total)}
-            if isinstance(ours, Total) and len(taken) == len(theirs):
-                yield creature, ours, taken, None
-            else:
-                reason = next(it.message for it in (ours, *theirs) if isinstance(it, Refusal))
-                yield (
-                    creature,
-                    ours if isinstance(ours, Total) else None,
-                    taken if len(taken) == len(theirs) else {},
-                    reason,
-                )
+            hits, whole = ours if isinstance(ours, Total) else None, len(taken) == len(theirs)
+            reason = None if hits and whole else next(it.message for it in (ours, *theirs) if isinstance(it, Refusal))
+            yield creature, hits, taken if whole else {}, reason
 
     def _bout(self, creature: StatBlock, *sides: list[Total | Refusal]) -> Bout | None:
         try:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from fistful.errors import Refusal
 from fistful.rules.batch.pieces import Piece, Pieces, cut
-from fistful.rules.cases import Cases
+from fistful.rules.cases import Cases, Turn
 from fistful.rules.chances import total_of
 from fistful.rules.formula.facts import Reader, reader_of, second_attack
 from fistful.rules.formula.names import OPTION, TARGET, as_written
@@ -106,7 +106,8 @@ class Batch:
                 sides = [(id(it.target), own in RESISTANCES and id(attack)) for it, attack in self._rows]
             values: dict[Hashable, int] = {}
             examples = dict(zip(sides, self._rows, strict=True))
-            numbers = {side: values.setdefault(_read(piece, name, row), len(values)) for side, row in examples.items()}
+            read = cast(Reader, reader_of(name))
+            numbers = {side: values.setdefault(_read(piece, read, row), len(values)) for side, row in examples.items()}
             self._columns[key] = [numbers[side] for side in sides]
         return self._columns[key]
 
@@ -115,12 +116,12 @@ def _together(swings: tuple[Cases | Refusal, ...]) -> Total | Refusal:
     for swing in swings:
         if isinstance(swing, Refusal):
             return swing
-    return Total(cast(tuple[Cases, ...], swings))
+    return Total(cast(Turn, swings))
 
 
-def _read(piece: Piece, name: str, row: _Row) -> Hashable:
+def _read(piece: Piece, read: Reader, row: _Row) -> Hashable:
     try:
-        value: Hashable = cast(Reader, reader_of(name))(piece.book, {}, *row)
+        value: Hashable = read(piece.book, {}, *row)
     except Refusal as refusal:
         return (refusal.message,)
     return value
