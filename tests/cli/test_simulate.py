@@ -131,7 +131,7 @@ def test_an_add_on_that_another_needs_is_not_weighed(cli):
 
 def test_a_missing_save_names_the_creature_and_the_stat(cli):
     Path("bob.toml").write_text('name = "Rob"\nhp = 5')
-    assert 'Rob has no "saves.paralysis"' in cli(*FIGHT, "--add-on", "paralysis", status=2).err
+    assert "Rob has no paralysis save" in cli(*FIGHT, "--add-on", "paralysis", status=2).err
 
 
 def test_a_fight_that_would_take_days_is_refused_with_what_to_reduce(cli):

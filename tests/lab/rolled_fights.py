@@ -23,7 +23,8 @@ class Creature:
     def __init__(self, fight, fighter, side):
         self.fight, self.stats, self.side, self.fell = fight, fighter.stats, side, False
         self.limited = [it for it in self.stats.attacks if it.uses is not None or it.recharge]
-        self.uses = {it: 1 if it.uses is None else it.uses for it in self.limited}
+        self.uses = {it: float("inf") if it.uses is None else it.uses for it in self.limited}
+        self.spent = set()
         self.own = fighter.state
 
     def become(self, state):
@@ -97,12 +98,13 @@ class Fight:
 
     def attack(self, creature, enemies):
         for it in creature.limited:
-            if it.recharge and not creature.uses[it]:
-                creature.uses[it] = int(self.chance.randint(1, 6) >= it.recharge)
+            if it in creature.spent and self.chance.randint(1, 6) >= it.recharge:
+                creature.spent.remove(it)
         free = [it for it in creature.stats.attacks if it not in creature.limited]
-        attacks = [it for it in creature.limited if creature.uses[it]][:1]
+        attacks = [it for it in creature.limited if creature.uses[it] and it not in creature.spent][:1]
         for it in attacks:
             creature.uses[it] -= 1
+            creature.spent |= {it} if it.recharge else set()
         attacks = attacks or [it for it in free if it is free[0] or (it.routine and it.routine == free[0].routine)]
         target, off_hand = None, True
         for attack in attacks:

@@ -40,7 +40,7 @@ def encounter(chance):
     limited = [
         replace(strike.attack, name="Blast", count=1, uses=1, **save),
         Attack("Breath", damage="@hp_left", recharge=5, **save),
-        Attack("Dart", damage="1d3", ranged=True, uses=2, save="breath", dc=21),
+        Attack("Dart", damage="1d3", ranged=True, uses=2, recharge=3, save="breath", dc=21),
     ]
 
     def fighter():

@@ -135,7 +135,7 @@ def test_a_rule_that_lacks_saves_says_whose_before_the_figures_of_another():
     simulations = [try_rule(it, fight, plan) for it in (rule, Rule("classic"))]
     why, left_out, *_ = simulation_document(fight, plan, simulations, featured=True).sections
     [reason] = why.blocks[0].items
-    assert reason.text.startswith("Clockwork and Tin lack") and "Add its paralysis save" in reason.text
+    assert reason.text.startswith("Clockwork and Tin lack") and "no paralysis save" in reason.text
     assert [it.button for it in left_out.blocks[0].items if "paralysis" in it.text] == [""]
 
 
@@ -165,6 +165,14 @@ def test_an_area_rolls_its_damage_once_whatever_each_target_resists():
     first, immune, third, beyond, _ = (it.down for it in found.creatures)
     assert (third, beyond, found.someone_drops) == (first, 0, immune)
     assert agrees(first, 1 / 4, 4_000) and agrees(immune, 1 / 2, 4_000)
+
+
+@pytest.mark.parametrize(("uses", "hp", "round", "chance"), [(0, 1, 1, 0), (2, 2, 2, 1 / 2), (2, 3, None, 0)])
+def test_an_attack_with_uses_and_a_recharge_needs_both(uses, hp, round, chance):
+    breath = Attack("Breath", damage="1", save="dex", dc=99, on_save="half", uses=uses, recharge=4)
+    fight = lineup([StatBlock("Drake", 1, attacks=(breath,))], [StatBlock("Post", hp, saves={"dex": 0})])
+    found = simulate(Rule("classic"), fight, Plan(1_000))
+    assert agrees(found.rounds.get(round, 0) if round else found.party_wins, chance, 1_000)
 
 
 def test_hit_points_too_many_for_any_table_are_worked_out_over_arrays():

@@ -29,6 +29,8 @@ MAX_AREA = 200
 # The damage of a save attack that does as much as its maker has hit points left.
 HP_LEFT = "@hp_left"
 
+_WHERE = "under Fistful stats in Foundry, or else in its stat block"
+
 Name = Annotated[str, Limit(1, MAX_NAME)]
 Bonus = Annotated[int, Limit(-MAX_BONUS, MAX_BONUS)]
 Amount = Annotated[int, Meta(ge=0), Limit(0, MAX_BONUS)]
@@ -210,6 +212,13 @@ class StatBlock(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=T
             )
         owner = f"{self.name}'s {attack.name}" if attack else self.name
         typed = near_miss(field, [key for key in self.traits if field not in self.__struct_fields__])
-        what = f"its {field.removeprefix('saves.')} save" if field.startswith("saves.") else "it"
-        fix = f'If its trait "{typed}" is meant, rename that.' if typed and not attack else f"Add {what} to the stats."
+        fix = f'If its trait "{typed}" is meant, rename that.' if typed and not attack else f"Enter it {_WHERE}."
         return Refusal(ErrorCode.MISSING_STAT, f'{owner} has no "{field}", which this rule needs. {fix}')
+
+    def lacks_save(self, attack: Attack) -> Refusal:
+        what, example = ("the number that a d20 must reach", 14) if attack.dc is None else ("its bonus", 2)
+        return Refusal(
+            ErrorCode.MISSING_STAT,
+            f"{self.name} has no {attack.save} save, which {attack.name} calls for. "
+            f"Enter {what} {_WHERE}, as in saves.{attack.save} = {example}.",
+        )

@@ -80,9 +80,8 @@ class _Batch:
         for side, own in zip(sides, parts, strict=True):
             for place, part in enumerate(own):
                 for number, (attack, *_) in enumerate(part.limited):
-                    side.uses[place, number] = np.full(
-                        len(self.going), 1 if attack.uses is None else attack.uses, np.int16
-                    )
+                    uses = STALEMATE_ROUNDS if attack.uses is None else attack.uses
+                    side.uses[place, number] = np.full(len(self.going), uses, np.int16)
 
     def play(self, parts: tuple[list[Part], list[Part]]) -> None:
         """One round."""

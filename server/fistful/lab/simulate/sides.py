@@ -32,7 +32,7 @@ class Side:
         self.down: Column = np.full(fights, standings.count(DOWN), np.int16)
         # Whether it has been down at any time.
         self.fell = rows([it == DOWN for it in standings], np.bool)
-        # By a creature's place and its attack's: the uses that are left.
+        # By a creature's place and its attack's: the uses that are left, which are negative while it must recharge.
         self.uses: dict[tuple[int, int], Column] = {}
 
     @property

@@ -25,11 +25,12 @@ class Turn:
         limited = [(it, self._own.uses[self._place, number]) for number, it in enumerate(self._part.limited)]
         for action, left in limited:
             if recharge := action.attack.recharge:
-                spent = fights[left.take(fights) == 0]
-                left[spent] = self._moves.generator.integers(1, 7, len(spent)) >= recharge
+                spent = fights[left.take(fights) < 0]
+                left[spent[self._moves.generator.integers(1, 7, len(spent)) >= recharge]] *= -1
         for action, left in limited:
             ready = left.take(fights) > 0
-            left[using := fights[ready]] -= 1
+            using = fights[ready]
+            left[using] = (left.take(using) - 1) * (-1 if action.attack.recharge else 1)
             self._act(action, using)
             fights = fights[~ready]
         if self._part.routine:

@@ -165,7 +165,7 @@ def _save_needed(strike: Strike, attack: Attack) -> int:
     if attack.save is None:
         return 0
     if (save := strike.target.saves.get(attack.save)) is None:
-        raise strike.target.lacks(f"saves.{attack.save}")
+        raise strike.target.lacks_save(attack)
     return save if attack.dc is None else attack.dc - save
 
 
