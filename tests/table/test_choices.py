@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.creatures import GOBLIN
-from tests.table.house_rules import BLEEDING, CLEAVE, LUCK, SHIELDS, play_with
+from tests.table.house_rules import BLEEDING, CLEAVE, FRENZY, LUCK, SHIELDS, play_with
 
 
 def test_a_shield_is_splintered_two_cards_later_and_is_whole_once_the_blow_is_undone(play):
@@ -258,3 +258,32 @@ def test_a_hidden_creature_s_choice_is_not_named_to_players(play):
     play.do("undo", event=lucky)
     assert "Lucky" in str(play.seen("gm"))
     assert "Lucky" not in str(play.seen("ann"))
+
+
+def test_each_choice_in_a_row_is_paid_for_when_it_is_taken(play):
+    play_with(play, LUCK).put("goblin", GOBLIN | {"attacks": [{"name": "Claws", "damage": "1d6", "count": 2}]})
+    misses = play.strike("goblin", "bob", 2, 3)
+    first = play.do("choose", 4, event=misses, step="Lucky")
+    play.do("rest", combatants=["goblin"])
+    second = play.do("choose", 5, event=misses, step="Lucky")
+    assert play.counters("goblin") == {"luck": 1}
+    play.do("undo", event=first)
+    assert play.counters("goblin") == {"luck": 1}
+    play.do("undo", event=second)
+    assert play.counters("goblin") == {"luck": 2}
+
+
+def test_a_monster_s_choice_is_named_to_players_only_if_they_see_what_it_did(play):
+    feed = 'name = "Feed"\n[counters]\nfed = {}\n[[then]]\nlabel = "Drinks blood"\nask = "self"\nset.self.fed = 1'
+    miss = play_with(play, LUCK, feed).strike("goblin", "bob", 3)
+    play.do("choose", 4, event=miss, step="Lucky")
+    drink = play.do("choose", event=miss, step="Drinks blood")
+    assert [it.split(":")[0] for it in play.row("ann")["notes"]] == ["Lucky", "A step"]
+    play.do("undo", event=drink)
+    assert ["Drinks" in str(play.seen(user)) for user in ("gm", "ann")] == [True, False]
+
+
+def test_an_offer_does_not_name_the_step_that_gave_a_hidden_creature_its_swing(play):
+    play_with(play, SHIELDS, FRENZY).put("goblin", hidden=True)
+    play.strike("goblin", "bob", 20, 2, 15, 3)
+    assert [it["which"] for it in play.row("ann")["offers"]] == ["Swing 1, 2 damage", "Swing 2, 3 damage"]

@@ -178,7 +178,8 @@ def test_a_save_attack_rolls_its_damage_once_for_all_its_targets(play):
     ]
     play.do("retarget", event=card, strike=1, target="b")
     assert (play.hp("a"), play.hp("b")) == (6, 2)
-    assert "saves.spell" in play.refusal("attack", strikes=[{"attacker": "mage", "target": "bob"}]).message
+    said = play.refusal("attack", strikes=[{"attacker": "mage", "target": "bob"}]).message
+    assert all(it in said for it in ("no spell save", "a d20 must reach", "Fistful stats", "saves.spell = "))
 
 
 def test_a_breath_does_as_much_as_the_dragon_has_left(play):
@@ -186,11 +187,13 @@ def test_a_breath_does_as_much_as_the_dragon_has_left(play):
     play.put("dragon", GOBLIN | {"attacks": [breath]})
     for name in "ab":
         play.put(name, GOBLIN | {"saves": {"breath": 12}})
-    play.hurt("dragon", 3)
+    wound = play.hurt("dragon", 3)
     card = play.strike("dragon", "a", 1)
     play.hurt("dragon", 3)
     play.do("retarget", event=card, target="b")
     assert (play.hp("a"), play.hp("b")) == (10, 3)
+    play.do("undo", event=wound)
+    assert "Goblin's hit points" in play.card(card)["rows"][0]["outdated"][0]
 
 
 def test_a_character_is_marked_defeated_by_an_add_on_and_never_by_hit_points_alone(play):
@@ -238,3 +241,38 @@ def test_strikes_that_are_moved_together_do_not_outdate_each_other(play):
     card = play.do("attack", 15, 4, 15, 3, strikes=[{"attacker": "bob", "target": "goblin"}] * 2)
     play.do("retarget", event=card, target="orc")
     assert not any("outdated" in it for it in play.card(card)["rows"])
+
+
+@pytest.mark.parametrize("strikes", [[None], [0, 1]])
+def test_a_strike_that_is_moved_finds_its_attacker_as_the_rows_before_it_now_leave_them(play, strikes):
+    zeal = 'name = "Zeal"\n[counters]\nzeal = {max = 3}\n[adjust]\nattack = "5 * @zeal"\n'
+    play_with(play, zeal + '[[then]]\nlabel = "Fired up"\nwhen = "@hit"\nadd.self.zeal = 1')
+    play.put("knight", GOBLIN | {"shield": True})
+    card = play.do("attack", 10, 4, 6, 3, strikes=[{"attacker": "bob", "target": "goblin"}] * 2)
+    for strike in strikes:
+        play.do("retarget", event=card, strike=strike, target="knight")
+    assert (play.hp("goblin"), play.hp("knight"), play.counters("bob")) == (10, 10, {"zeal": 0})
+    assert not any("outdated" in it for it in play.card(card)["rows"])
+
+
+def test_a_blow_that_met_a_mended_shield_says_so_once_the_rest_is_undone(play):
+    play_with(play, SHIELDS).do("set_counter", combatant="bob", counter="shields", value=0)
+    rest, missed = play.do("rest", combatants=["bob"]), play.strike("goblin", "bob", 10)
+    play.do("undo", event=rest)
+    assert "Bob's Shield" in play.card(missed)["rows"][0]["outdated"][0]
+
+
+def test_one_that_strikes_itself_keeps_both_sides_changes_to_a_counter_in_order(play):
+    heat = 'name = "Heat"\n[counters]\nheat = {max = 9}\n[[then]]\nlabel = "Burns"\nadd.target.heat = 5\n'
+    play_with(play, heat + '[[then]]\nlabel = "Vents"\nset.self.heat = 2\nadd.target.heat = 1')
+    blow = play.strike("bob", "bob", 15, 4)
+    assert play.counters("bob") == {"heat": 3}
+    play.do("set_damage", event=blow, damage="half")
+    assert (play.hp("bob"), play.counters("bob")) == (12, {"heat": 3})
+    play.do("undo", event=blow)
+    assert (play.hp("bob"), play.counters("bob")) == (14, {"heat": 0})
+
+
+def test_a_step_that_is_named_for_its_condition_does_not_say_it_twice(play):
+    play_with(play, STUN.replace('label = "Stun"', 'label = "Stunned"')).strike("bob", "goblin", 19, 5)
+    assert play.steps("ann") == ["Stunned: Goblin."]

@@ -57,12 +57,16 @@ FRESH = State()
 
 
 class Change(Struct, frozen=True, array_like=True):
-    """`track` is a counter's key, or None for hit points. `amount` is added to it, unless it `sets` it."""
+    """`track` is a counter's key, or None for hit points. `amount` is added to it, unless it `sets` it.
+
+    `chosen` is the label of the step that changed a counter, if that step asks.
+    """
 
     who: Who
     track: str | None
     amount: int
     sets: bool = False
+    chosen: str = ""
 
 
 def shifted(hp: int, temp: int, amount: int, maximum: int) -> tuple[int, int]:

@@ -147,7 +147,10 @@ class Rolled(Stored, frozen=True):
 
 
 class Consequence(Stored, frozen=True, array_like=True):
-    """A change to a counter, or with none to hit points. A counter's `start` and `most` are as they were then."""
+    """A change to a counter, or with none to hit points. A counter's `start` and `most` are as they were then.
+
+    `choice` is the event that chose its step, if one did.
+    """
 
     who: Who
     counter: str | None
@@ -155,14 +158,16 @@ class Consequence(Stored, frozen=True, array_like=True):
     how: Literal["add", "set", "reset"] = "add"
     start: int = 0
     most: int = 0
+    choice: Seq = 0
 
 
 class Landing(Stored, frozen=True, array_like=True):
-    """The event at which a row changed a counter, or with none hit points."""
+    """The event at which a row, or one `choice` in it, changed a counter, or with none hit points."""
 
     who: Who
     counter: str | None
     at: Seq
+    choice: Seq = 0
 
 
 class Aftermath(Stored, frozen=True):
@@ -211,6 +216,10 @@ class Row(Stored, frozen=True):
         if self.aftermath.consequences is not None:
             return self.aftermath.consequences
         return (Consequence("target", None, self.amount if self.asked.healing else -self.amount),) * bool(self.amount)
+
+    def consequences_for(self, combatant_id: str) -> list[Consequence]:
+        """One that strikes itself has those of both sides."""
+        return [it for it in self.consequences if self.asked.participant(it.who).combatant == combatant_id]
 
     def if_set_to(self, resistances: str) -> int | None:
         """The amount if "resisted" or "unresisted", halved or doubled as it has been. None if that changes nothing."""

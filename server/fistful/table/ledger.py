@@ -10,55 +10,61 @@ from fistful.table.state import Combatant, Health
 
 _T = TypeVar("_T")
 
-# Whose, and which counter. None is hit points.
-Track = tuple[Who, str | None]
-TARGET_HP: Track = ("target", None)
+
+class Track(NamedTuple):
+    """What a row changes at one event. With no `counter` it is hit points. A `choice` pays at its own time."""
+
+    who: Who
+    counter: str | None = None
+    choice: int = 0
+
+    @classmethod
+    def of(cls, it: Consequence | Landing) -> "Track":
+        return cls(it.who, it.counter, it.choice)
+
+
+TARGET_HP = Track("target")
 
 
 def land(context: Context, rows: Sequence[Row], maximum: int | None = None) -> tuple[tuple[Row, ...], dict[str, Entry]]:
     """Apply new rows to hit points in order, noting on each what it left. Rows that are held wait for the GM."""
     changes: dict[str, Entry] = {}
-    landed = list(rows)
+    landed = [landing(row, context.seq) for row in rows]
     for index, row in enumerate(rows):
-        for (who, counter), consequences in by_track(row).items():
-            landed[index] = landing_at(landed[index], who, counter, context.seq)
-            if counter:
-                continue
-            key = row.asked.participant(who).combatant
+        for it in [it for it in applied(row) if not it.counter]:
+            key = row.asked.participant(it.who).combatant
             combatant = context.world.combatants[key]
             max_hp, so_far = maximum or combatant.max_hp, changes.get(key) or Entry(combatant.health)
-            after, shifts = so_far.after, [Shift(context.seq, index, it.amount) for it in consequences]
-            for shift in shifts:
-                after = after.shifted(shift.amount, max_hp)
-            changes[key] = Entry(after, combatant.health, (*so_far.shifts, *shifts), max_hp, combatant.last_change)
-            if who == "target":
+            after, shift = so_far.after.shifted(it.amount, max_hp), Shift(context.seq, index, it.amount)
+            changes[key] = Entry(after, combatant.health, (*so_far.shifts, shift), max_hp, combatant.last_change)
+            if key == row.target_id:
                 landed[index] = landed[index].becoming(health=after, max_hp=max_hp)
     return tuple(landed), changes
 
 
-def by_track(row: Row) -> dict[Track, list[Consequence]]:
+def applied(row: Row) -> tuple[Consequence, ...]:
     """What a row changes as it stands: nothing while it is held or undone."""
-    found: dict[Track, list[Consequence]] = {}
-    for it in row.consequences if row.aftermath.status == "applied" else ():
-        found.setdefault((it.who, it.counter), []).append(it)
-    return found
+    return row.consequences if row.aftermath.status == "applied" else ()
 
 
 def landings(row: Row) -> dict[Track, int]:
     """The event at which it changed each."""
-    found: dict[Track, int] = {TARGET_HP: row.aftermath.landed} if row.aftermath.landed else {}
-    return found | {(it.who, it.counter): it.at for it in row.aftermath.landings}
+    found = {TARGET_HP: row.aftermath.landed} if row.aftermath.landed else {}
+    return found | {Track.of(it): it.at for it in row.aftermath.landings}
 
 
-def landing_at(row: Row, who: Who, counter: str | None, seq: int) -> Row:
-    if (who, counter) == TARGET_HP:
-        return row.becoming(landed=seq)
-    return row.becoming(landings=(*row.aftermath.landings, Landing(who, counter, seq)))
+def landing(row: Row, seq: int) -> Row:
+    """Whatever of it has not landed does so at event `seq`. A counter that it no longer changes loses its place."""
+    if not (due := dict.fromkeys(map(Track.of, applied(row)), seq)) and not row.aftermath.landings:
+        return row
+    times = due | {track: at for track, at in landings(row).items() if track in due or not track.counter}
+    landed = times.pop(TARGET_HP, 0)
+    return row.becoming(landed=landed, landings=tuple([Landing(*it[:2], at, it.choice) for it, at in times.items()]))
 
 
 def signed_amount(row: Row, who: Who = "target") -> int:
     """Healing less damage."""
-    return sum([it.amount for it in by_track(row).get((who, None), ())])
+    return sum([it.amount for it in applied(row) if it.who == who and not it.counter])
 
 
 def set_by_hand(combatant: Combatant, after: Health, fixed: Literal["hp", "temp"]) -> Entry:

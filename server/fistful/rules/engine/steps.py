@@ -139,7 +139,10 @@ class _Writer:
         amount = self._number(".".join(filter(None, (verb, who, counter))), node, run)
         amount, about = max(amount, 0) if verb in _AT_LEAST_0 else amount, _ABOUT[who]
         if amount or verb == "set":
-            run.changes.append(Change(who, counter, -amount if verb in ("spend", "hurt") else amount, verb == "set"))
+            signed = -amount if verb in ("spend", "hurt") else amount
+            run.changes.append(
+                Change(who, counter, signed, verb == "set", self._label * bool(counter and self._step.ask))
+            )
         if counter is None:
             word, vaguely = ("takes", "is hurt") if verb == "hurt" else ("heals", "heals")
             secrecy = self._book.secrecy(node.names) & ~TARGET_STATS

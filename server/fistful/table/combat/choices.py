@@ -108,12 +108,13 @@ def _owed(context: Context, combatant_id: str, counter: str) -> int:
     """What players' choices will take from a counter once the GM applies their rows."""
     world = context.world
     cards = [corrected_action(world, context.past, seq) for seq in world.offered if world.settings.confirm_damage]
-    held = [row for card in cards for row in card.rows if row.aftermath.status == "held" and row.asked.choices]
+    held = [row for card in cards for row in card.rows if row.aftermath.status == "held"]
     return -sum(
         min(it.amount, 0)
         for row in held
         for it in row.consequences
-        if (it.counter, it.how) == (counter, "add") and row.asked.participant(it.who).now(world) == combatant_id
+        if it.choice and (it.counter, it.how) == (counter, "add")
+        if row.asked.participant(it.who).now(world) == combatant_id
     )
 
 

@@ -1,16 +1,20 @@
 """Deciding the GM's corrections to a card. Nothing is edited: each is a new event."""
 
+from collections.abc import Sequence
+from itertools import dropwhile
+
 from msgspec.structs import replace
 
 from fistful.errors import ErrorCode, Refusal
+from fistful.rules import State
 from fistful.table.combat.actions import corrected_action
-from fistful.table.combat.redeciding import aimed_again, as_ruled, dealing, with_damage
+from fistful.table.combat.redeciding import aimed_again, as_ruled, dealing, figure_of, with_damage
 from fistful.table.combat.revising import Revision
 from fistful.table.combat.strikes import has_dealt_extras, roll_row
 from fistful.table.commands import Confirm, Correction, Retarget, SetDamage, Undo
 from fistful.table.context import Context
-from fistful.table.counters.muster import Muster
-from fistful.table.events import Action, Patch, Rolled, Row
+from fistful.table.counters.muster import Muster, state_after
+from fistful.table.events import Action, Participant, Patch, Rolled, Row
 
 
 def decide_correction(context: Context, command: Correction) -> Patch:
@@ -30,7 +34,7 @@ def decide_correction(context: Context, command: Correction) -> Patch:
             case Retarget():
                 others = [it for at, it in enumerate(revision.rows) if at != place]
                 asked = replace(row.asked, extras=()) if has_dealt_extras(row.asked, others) else row.asked
-                new = _retargeted(context, command, card, replace(row, asked=asked), muster)
+                new = _retargeted(context, command, card, replace(row, asked=asked), revision.rows[:place], muster)
                 # The next strike that is moved finds the target as this one leaves it.
                 muster.add(new.becoming(consequences=tuple([it for it in new.consequences if it.who == "target"])))
                 revision.put(place, new, "retarget", old_target=row.asked.target)
@@ -74,7 +78,9 @@ def _chosen_rows(context: Context, action: Action, command: Correction) -> list[
     return chosen
 
 
-def _retargeted(context: Context, command: Retarget, card: Action, row: Row, muster: Muster) -> Row:
+def _retargeted(
+    context: Context, command: Retarget, card: Action, row: Row, earlier: Sequence[Row], muster: Muster
+) -> Row:
     """The same dice, attacker and rule as at the time, against the new target as it is now. Nobody has chosen yet."""
     attacker, rule = row.asked.attacker, context.rule_at(card.seq)
     if attacker is None:
@@ -82,8 +88,12 @@ def _retargeted(context: Context, command: Retarget, card: Action, row: Row, mus
     if command.target == attacker.now(context.world):
         raise Refusal(ErrorCode.OWN_TARGET, f"{attacker.name} made this strike. Target another token first.")
     target, stats = context.participant(command.target, command.target_token)
-    own, theirs = row.rolled.states
-    states = own, muster.state(command.target) if rule.has_state else theirs
+    states = row.rolled.states
+    if rule.has_state:
+        states = (
+            _attacker_after(context, attacker, [row] if row.asked.cause else [*earlier, row]),
+            muster.state(command.target),
+        )
     aimed = aimed_again(context, card, Row(replace(row.asked, target=target, choices=()), Rolled(states=states)), stats)
     moved = roll_row(rule, aimed, context.dice, row.rolled.rolls)
     if moved.rolled.hits or moved.rolled.damage or (row.amount and not row.rolled.hits):
@@ -93,3 +103,11 @@ def _retargeted(context: Context, command: Retarget, card: Action, row: Row, mus
         )
     moved = moved.becoming(landings=tuple([it for it in row.aftermath.landings if it.who == "self"]))
     return moved if row.aftermath.landed else context.holding(moved, card.visibility)
+
+
+def _attacker_after(context: Context, attacker: Participant, rows: Sequence[Row]) -> State:
+    """As the last of these rows finds it: from how its first strike did, through what the others have become."""
+    rows = list(dropwhile(lambda it: it.asked.attacker != attacker, rows))
+    live = [it for it in rows[:-1] if it.aftermath.status != "undone"]
+    changes = [change for it in live for change in it.consequences_for(attacker.combatant)]
+    return state_after(rows[0].rolled.states[0], changes, figure_of(context, attacker).stats.hp)

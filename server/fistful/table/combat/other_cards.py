@@ -9,7 +9,7 @@ from fistful.table.combat.actions import corrected_action
 from fistful.table.combat.rewind import Rewind
 from fistful.table.context import Context
 from fistful.table.events import Action, Amendment, Row
-from fistful.table.ledger import landings, signed_amount
+from fistful.table.ledger import Track, landings, signed_amount
 from fistful.table.state import Health
 from fistful.table.sync.questions import asking_about
 
@@ -45,7 +45,7 @@ def _who(context: Context, row: Row, who: Who = "target") -> str:
 
 
 def _was_pending(context: Context, question: Action, row: Row, who: Who) -> bool:
-    landed = landings(row).get((who, None), 0)
+    landed = landings(row).get(Track(who), 0)
     if not 0 < landed < question.seq or _who(context, row, who) != _who(context, question.rows[0]):
         return False
     if question.since:
@@ -59,13 +59,13 @@ def _was_pending(context: Context, question: Action, row: Row, who: Who) -> bool
 def _questions(context: Context, before: Action, after: Action) -> Iterator[Action]:
     world = context.world
     asked_since = {seq: world.now(about, seq) or about for seq, about in world.questions.items() if seq > before.seq}
-    involved = {_who(context, row, who) for row in before.rows for who, _ in landings(row)} if asked_since else ()
+    involved = {_who(context, row, it.who) for row in before.rows for it in landings(row)} if asked_since else ()
     later = [seq for seq, about in asked_since.items() if about in involved]
     for seq in later[:MOST_REVISED]:
         question = corrected_action(context.world, context.past, seq)
         asked = question.rows[0]
         shift = sum(
-            signed_amount(new, who) * (landings(new).get((who, None)) == landings(old)[who, None])
+            signed_amount(new, who) * (landings(new).get(Track(who)) == landings(old)[Track(who)])
             - signed_amount(old, who)
             for old, new in zip(before.rows, after.rows, strict=False)
             for who in WHO

@@ -13,6 +13,7 @@ from fistful.rules import Rule, StatBlock, State
 from fistful.rules.rolling import StrikeResult, roll_strike
 from fistful.rules.standing import Standing, tick
 from fistful.rules.state import WHO, Clock
+from fistful.rules.stats import HP_LEFT
 from fistful.rules.tray import Tray
 from fistful.table import ledger
 from fistful.table.combat.actions import corrected_action
@@ -20,8 +21,8 @@ from fistful.table.combat.other_cards import LONGEST_SEARCH, MOST_REVISED
 from fistful.table.combat.redeciding import aimed_again
 from fistful.table.context import Context
 from fistful.table.counters import tallies
-from fistful.table.events import Action, Count, Row
-from fistful.table.ledger import by_track
+from fistful.table.events import Action, Row
+from fistful.table.state import World
 
 _MOST_TRIED = 40
 
@@ -39,15 +40,13 @@ class _Moved(NamedTuple):
 def with_outdated(context: Context, before: Action, cards: Sequence[Action]) -> list[Action]:
     """`cards` are all that a correction changes, the corrected one first."""
     found = {card.seq: card for card in cards}
-    if not context.world.rule.has_state:
-        return list(cards)
     moved = list(_moved(context, before, cards[0]))
     for card, place in islice(_later_rows(context, found, moved), _MOST_TRIED):
         row = found.get(card.seq, card).rows[place]
         due = [it for it in moved if card.seq < it.until and (card.seq, place) > (before.seq, it.row)]
         if card.seq == before.seq and due and row.asked.target != before.rows[place].asked.target:
-            # It has just been moved too, and found its new target as the rows before it left that.
-            due = [it for it in due if it.combatant != row.target_id]
+            # It has just been moved too, and found both creatures as the rows before it leave them.
+            continue
         read = [said for it in due if (said := _if_read(context, card, row, it)) and said not in row.aftermath.outdated]
         if read and (card.seq in found or len(found) <= MOST_REVISED):
             rows = list(found.get(card.seq, card).rows)
@@ -65,7 +64,7 @@ def _later_rows(context: Context, known: dict[int, Action], moved: Sequence[_Mov
             for place, row in enumerate(card.rows):
                 present = {row.asked.participant(who).now(context.world) for who in WHO}
                 is_new = row.asked.cause and row.asked.cause.event == context.seq
-                has_read = row.rolled.made or row.asked.on
+                has_read = row.rolled.made or row.asked.on or row.asked.by_save
                 if has_read and row.aftermath.status != "undone" and present & touched and not is_new:
                     yield card, place
 
@@ -78,8 +77,12 @@ def _moved(context: Context, before: Action, after: Action) -> Iterator[_Moved]:
         for key, amount in _amounts(context, old).items():
             amounts[key] = amounts.get(key, 0) - amount
         for (combatant, counter), amount in amounts.items():
-            if combatant and amount:
+            if combatant and amount and _may_be_read(context.world, combatant):
                 yield _Moved(combatant, counter, amount, place, _next_set(context, combatant, counter, before.seq))
+
+
+def _may_be_read(world: World, key: str) -> bool:
+    return world.rule.has_state or any(it.damage == HP_LEFT for it in world.combatants[key].figure.stats.attacks)
 
 
 def _same_fate(old: Row, new: Row) -> bool:
@@ -88,14 +91,16 @@ def _same_fate(old: Row, new: Row) -> bool:
 
 def _amounts(context: Context, row: Row) -> dict[tuple[str | None, str | None], int]:
     """By how much a row moves each value of each combatant, from what it found."""
-    found = {}
-    for (who, counter), changes in by_track(row).items():
-        amount = sum([it.amount for it in changes])
-        if counter:
-            old = dict(row.rolled.states[WHO.index(who)].counters)
-            new = tallies.counted(old, [Count(0, 0, counter, tuple(changes))])[counter]
-            amount = 0 if new is None else new - old.get(counter, changes[0].start)
-        found[row.asked.participant(who).now(context.world), counter] = amount
+    found: dict[tuple[str | None, str | None], int] = {}
+    for it in ledger.applied(row):
+        participant = row.asked.participant(it.who)
+        key = participant.now(context.world), it.counter
+        if it.counter:
+            old = dict(row.rolled.states[WHO.index(it.who)].counters)
+            new = tallies.changed(old, row.consequences_for(participant.combatant))[it.counter]
+            found[key] = (it.start if new is None else new) - old.get(it.counter, it.start)
+        else:
+            found[key] = found.get(key, 0) + it.amount
     return found
 
 

@@ -9,7 +9,7 @@ from fistful.table.combat.outdated import with_outdated
 from fistful.table.combat.rewind import Rewind
 from fistful.table.context import Context
 from fistful.table.events import Action, Amendment, AmendmentKind, Patch, Row
-from fistful.table.ledger import by_track, landing_at, landings, signed_amount
+from fistful.table.ledger import Track, applied, landing, landings, signed_amount
 
 
 class Revision:
@@ -59,17 +59,12 @@ class Revision:
 
     def _land(self, rewind: Rewind, place: int, old: Row | None, new: Row) -> Row:
         """What the row changed before, it changes in its old place in that chain. The rest lands now."""
-        wanted, kept = by_track(new), landings(new)
-        for track, at in landings(old).items() if old else ():
-            assert old
-            rewind.add(
-                old.asked.participant(track[0]), at, place, track[1], wanted.get(track, ()) if track in kept else ()
-            )
-        # A cost that is paid back and then paid again is paid at that time.
-        new = new.becoming(
-            landings=tuple([it for it in new.aftermath.landings if not it.counter or (it.who, it.counter) in wanted])
-        )
-        for track in [it for it in wanted if it not in kept]:
-            rewind.add(new.asked.participant(track[0]), self._context.seq, place, track[1], wanted[track])
-            new = landing_at(new, *track, self._context.seq)
+        if old:
+            kept = landings(new).keys() & map(Track.of, applied(new))
+            for track, at in [it for it in landings(old).items() if it[0] not in kept]:
+                rewind.add(old.asked.participant(track.who), at, place, track.counter, None)
+        new = landing(new, self._context.seq)
+        times = landings(new)
+        for it in applied(new):
+            rewind.add(new.asked.participant(it.who), times[Track.of(it)], place, it.counter, it)
         return new

@@ -10,7 +10,7 @@ from fistful.errors import Refusal
 from fistful.rules.standing import Standing
 from fistful.table.context import Context
 from fistful.table.counters.muster import own_state
-from fistful.table.counters.tallies import counted, tally
+from fistful.table.counters.tallies import changed, tally
 from fistful.table.events import Action, Consequence, Count, Entry, Participant, Row, Shift, Tally
 from fistful.table.ledger import chain
 from fistful.table.state import Health
@@ -22,7 +22,7 @@ class Rewind:
     def __init__(self, context: Context) -> None:
         self._context = context
         self._shifts: defaultdict[str, list[Shift]] = defaultdict(list)
-        self._counts: defaultdict[str, dict[tuple[int, int, str], Count]] = defaultdict(dict)
+        self._counts: defaultdict[str, list[Count]] = defaultdict(list)
         self._overtaken_before: dict[str, int] = {}
         self._owners: dict[Participant, str | None] = {}
         self.changes: dict[str, Entry] = {}
@@ -36,18 +36,16 @@ class Rewind:
             self._owners[target] = target.now(self._context.world)
         return self._owners[target]
 
-    def add(self, whose: Participant, at: int, row: int, counter: str | None, changes: Sequence[Consequence]) -> None:
-        """What row `row` now does at event `at` to a counter, or with none to hit points."""
+    def add(self, whose: Participant, at: int, row: int, counter: str | None, change: Consequence | None) -> None:
+        """One of the things that row `row` now does at event `at` to a counter, or with none to hit points."""
         if (owner := self.owner(whose)) and counter:
-            # A creature can be its own target.
-            also = self._counts[owner].get((at, row, counter), Count(at, row, counter)).changes
-            self._counts[owner][at, row, counter] = Count(at, row, counter, (*also, *changes))
+            self._counts[owner].append(Count(at, row, counter, (change,) if change else ()))
         elif owner:
-            self._shifts[owner] += [Shift(at, row, it.amount) for it in changes] or [Shift(at, row, 0)]
+            self._shifts[owner].append(Shift(at, row, change.amount if change else 0))
 
     def run(self) -> None:
         self.changes = {owner: self._rewind(owner, shifts) for owner, shifts in self._shifts.items()}
-        self.tallies = {owner: tally(self._context, owner, list(it.values())) for owner, it in self._counts.items()}
+        self.tallies = {owner: tally(self._context, owner, counts) for owner, counts in self._counts.items()}
 
     def overtaken(self, row: Row) -> bool:
         """Whether someone has since typed over a number that correcting this row would move."""
@@ -87,8 +85,7 @@ class Rewind:
         target = context.world.combatants[self.owner(row.asked.target) or ""]
         # An adjustment keeps no record of counters.
         found = target.counters if card.kind == "adjust" else dict(row.rolled.states[1].counters)
-        counts = [Count(0, 0, it.counter, (it,)) for it in row.consequences if it.counter and it.who == "target"]
-        state = own_state(health, counted(found, counts))
+        state = own_state(health, changed(found, row.consequences_for(row.target_id)))
         with suppress(Refusal):
             return Standing(context.rule_at(card.seq), target.figure.played_stats, state, row.asked.round).down
         return row.aftermath.down

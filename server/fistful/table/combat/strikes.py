@@ -24,7 +24,7 @@ from fistful.table.commands import MakeAttack, StrikeOrder
 from fistful.table.context import Context
 from fistful.table.counters.clock import before_an_attack
 from fistful.table.counters.muster import Muster
-from fistful.table.counters.tallies import consequences_of
+from fistful.table.counters.tallies import consequence_of
 from fistful.table.events import Asked, Participant, Patch, Rolled, Row, Wording
 
 MAX_SWINGS_IN_ACTION = 200
@@ -112,8 +112,13 @@ def roll_row(rule: Rule, aimed: Aimed, dice: Dice, kept: Sequence[Roll] = ()) ->
 def with_swings(rule: Rule, row: Row, ready: Ready, result: StrikeResult) -> Row:
     """With what each swing of `result` did."""
     strike = ready.strike
-    changes = [change for it in result.made for change in it.changes]
-    consequences = consequences_of(rule, changes, {"self": strike.attacker, "target": strike.target}, strike.round)
+    stats = {"self": strike.attacker, "target": strike.target}
+    choices = {(it.swing, it.step): it.event for it in row.asked.choices}
+    consequences = tuple(
+        consequence_of(rule, it, stats[it.who], strike.round, choices.get((swing.number, it.chosen), 0))
+        for swing in result.made
+        for it in swing.changes
+    )
     down = Standing(rule, strike.target, result.after[1], strike.round).down if rule.judges_standing else None
     steps = result.steps if any(result.steps) else ()
     wording = replace(row.rolled.wording, swings=result.swings, steps=steps, rider=_rider(strike.attack, result))

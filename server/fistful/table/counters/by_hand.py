@@ -51,7 +51,8 @@ def decide_rest(context: Context, command: Rest) -> Patch | None:
             for name, it in due.items()
             if (old := standing.value(name)) != (new := standing.start(name))
         ]
-        rolled = Rolled(wording=Wording(steps=((StepDone("", tuple(phrases)),),) if phrases else ()))
-        resets = tuple([Consequence("target", name, 0, "reset") for name in due])
+        wording, state = Wording(steps=((StepDone("", tuple(phrases)),),) if phrases else ()), muster.state(key)
+        rolled = Rolled(wording=wording, states=(state, state))
+        resets = tuple([Consequence("target", name, 0, "reset", standing.start(name)) for name in due])
         muster.add(Row(Asked(context.participant(key, None)[0]), rolled, Aftermath(consequences=resets)))
     return muster.patch(context.action("rest", "Rest")) if muster.rows else None

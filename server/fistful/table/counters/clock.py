@@ -9,7 +9,7 @@ from fistful.rules.tray import Tray
 from fistful.table.commands import SetRound
 from fistful.table.context import Context
 from fistful.table.counters.muster import Muster
-from fistful.table.counters.tallies import consequences_of
+from fistful.table.counters.tallies import consequence_of
 from fistful.table.events import Aftermath, Asked, Patch, Rolled, Row, Wording
 from fistful.table.state import Encounter
 
@@ -117,7 +117,7 @@ class _Clock:
         try:
             ticked = tick(rule, on, stats, state, muster.round, tray)
             changes = [replace(it, who="target") for it in ticked.changes]
-            consequences = consequences_of(rule, changes, {"target": stats}, muster.round)
+            consequences = tuple([consequence_of(rule, it, stats, muster.round) for it in changes])
         except Refusal as refusal:
             if refusal.code != ErrorCode.MISSING_STAT:
                 raise

@@ -1,7 +1,7 @@
 """The creatures as a rule reads them, while the rows of one new card change them."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property
 
@@ -12,14 +12,22 @@ from fistful.rules import Rule, State
 from fistful.rules.standing import Standing
 from fistful.rules.state import RESETS, Reset
 from fistful.table.context import Context
-from fistful.table.counters.tallies import counted, tally
-from fistful.table.events import Action, Count, Patch, Row
-from fistful.table.ledger import by_track, land
+from fistful.table.counters.tallies import changed, counted, tally
+from fistful.table.events import Action, Consequence, Count, Patch, Row
+from fistful.table.ledger import land
 from fistful.table.state import Counters, Encounter, Health, World
 
 
 def own_state(health: Health, counters: Counters) -> State:
     return State(health.hp, health.temp, tuple([(key, it) for key, it in counters.items() if it is not None]))
+
+
+def state_after(state: State, changes: Sequence[Consequence], max_hp: int) -> State:
+    health = Health(max_hp if state.hp is None else state.hp, state.temp)
+    for it in changes:
+        health = health if it.counter else health.shifted(it.amount, max_hp)
+    after = own_state(health, changed(dict(state.counters), changes))
+    return replace(after, side=state.side, allies_down=state.allies_down)
 
 
 def standing_of(world: World, combatant_id: str, rule: Rule | None = None) -> Standing:
@@ -77,14 +85,13 @@ class Muster:
                 self._count(key, [Count(*place, name, expires=True) for name in due if name in counters], True)
 
     def add(self, row: Row) -> None:
-        for (who, counter), consequences in by_track(row.becoming(status="applied")).items():
-            key = row.asked.participant(who).combatant
-            if counter:
-                count = Count(self._context.seq, len(self.rows), counter, tuple(consequences))
+        for it in row.consequences:
+            key = row.asked.participant(it.who).combatant
+            if it.counter:
+                count = Count(self._context.seq, len(self.rows), it.counter, (it,))
                 self._count(key, [count], row.aftermath.status == "applied")
-                continue
-            self._down.pop(key, None)
-            for it in consequences:
+            else:
+                self._down.pop(key, None)
                 self._health[key] = self._health_of(key).shifted(it.amount, self._combatants[key].max_hp)
         self.rows.append(row.becoming(down=self.is_down(row.target_id)) if self._rule.judges_standing else row)
 

@@ -1,5 +1,7 @@
 """A card as one viewer may see it."""
 
+from collections.abc import Sequence
+
 from msgspec import Struct
 
 from fistful.rules import Extra, Part
@@ -139,16 +141,17 @@ def offers_to(action: Action, place: int, viewer: Viewer) -> tuple[OfferView, ..
         payers = [(row.asked.participant(it.who), it) for it in offer.costs]
         costs = [Cost(who.combatant, it.track or "", -it.amount) for who, it in payers if viewer.controls(who.owners)]
         if viewer.controls(chooser.owners):
-            which, passes = _which(row, swing), _passed_over(action, row, viewer) if offer.next else ()
+            which, passes = _which(action, row, swing, viewer), _passed_over(action, row, viewer) if offer.next else ()
             found.append(OfferView(offer.step, place, swing, chooser.name, offer.next, tuple(costs), which, passes))
     return tuple(found)
 
 
-def _which(row: Row, swing: int) -> str:
+def _which(action: Action, row: Row, swing: int, viewer: Viewer) -> str:
     if len(row.rolled.made) == 1:
         return ""
     made = next(it for it in row.rolled.made if it.number == swing)
-    return (made.cause or f"Swing {swing + 1}") + f", {made.damage} damage" * bool(made.damage)
+    cause = made.cause if _is_open_to(action, viewer) and swings_seen(action, row, viewer) else ""
+    return (cause or f"Swing {swing + 1}") + f", {made.damage} damage" * bool(made.damage)
 
 
 def _passed_over(action: Action, row: Row, viewer: Viewer) -> tuple[str, ...]:
@@ -169,6 +172,7 @@ def _card_row(action: Action, place: int, viewer: Viewer) -> CardRow:
     # Someone who is only asked to choose learns what befell their creature, and not how it was rolled.
     whole = _is_open_to(action, viewer)
     swings = swings_seen(action, row, viewer) if whole else ()
+    steps = steps_seen(action, place, viewer) if whole and wording.steps else ()
     causes = tuple([it.cause for it in rolled.made]) if swings and any(it.cause for it in rolled.made) else ()
     outdated = [f"Rolled before a correction changed {it}. It stands as rolled." for it in aftermath.outdated]
     health = aftermath.health if target and aftermath.status == "applied" else None
@@ -193,7 +197,7 @@ def _card_row(action: Action, place: int, viewer: Viewer) -> CardRow:
         hp=counted.hp if counted else None,
         temp=counted.temp if counted else 0,
         max_hp=aftermath.max_hp if counted else None,
-        notes=tuple([_amendment(action, row, amendment, viewer) for amendment in aftermath.amendments]),
+        notes=tuple([_amendment(action, row, it, steps, viewer) for it in aftermath.amendments]),
         corrected=any(it.kind not in ("confirm", "choose", "take_back") for it in aftermath.amendments),
         chance=wording.chance if viewer.gm else None,
         advice=wording.advice if viewer.gm else None,
@@ -212,7 +216,7 @@ def _card_row(action: Action, place: int, viewer: Viewer) -> CardRow:
         cause=asked.cause.step if asked.cause and attacker else None,
         causes=causes,
         swings_back=tuple([at for at, it in enumerate(rolled.made) if it.back]) if causes else (),
-        steps=steps_seen(action, place, viewer) if whole and wording.steps else (),
+        steps=steps,
         offers=offers_to(action, place, viewer) if rolled.made else (),
         chosen=tuple([ChosenView(it.step, it.event) for it in asked.choices]) if viewer.gm else (),
     )
@@ -230,14 +234,16 @@ def _has_hit_points(row: Row) -> bool:
     return (row.aftermath.health or row.rolled.states[1]).hp != 0
 
 
-def _step_named(row: Row, step: str, viewer: Viewer) -> str:
-    """The name of an unseen creature's step would hint at what it is."""
+def _step_named(action: Action, row: Row, step: str, lines: Sequence[StepLine], viewer: Viewer) -> str:
+    """With no line for it on the card, a monster's step may be a secret, which its name would tell."""
     offered = {it.who for made in row.rolled.made for it in made.offers if it.step == step}
-    choosers = offered | {it.who for it in row.asked.choices if it.step == step} or WHO
-    return step if all(sees(viewer, row.asked.participant(who)) for who in choosers) else "A step"
+    choosers = map(row.asked.participant, offered | {it.who for it in row.asked.choices if it.step == step} or WHO)
+    nothing_kept = viewer.gm or (action.show_hit_points and _is_open_to(action, viewer))
+    known = all(sees(viewer, it) and (it.owners or nothing_kept) for it in choosers)
+    return step if known or any(it.label == step for it in lines) else "A step"
 
 
-def _amendment(action: Action, row: Row, amendment: Amendment, viewer: Viewer) -> str:
+def _amendment(action: Action, row: Row, amendment: Amendment, lines: Sequence[StepLine], viewer: Viewer) -> str:
     by, old_target = amendment.by, amendment.old_target
     if action.gone:
         return f"Answered by {by}."
@@ -248,7 +254,7 @@ def _amendment(action: Action, row: Row, amendment: Amendment, viewer: Viewer) -
         verb = {"half": "Halved", "double": "Doubled"}.get(str(amendment.damage), "Changed")
         text = f"{verb} from {amendment.before} to {amendment.after} by {by}."
     elif amendment.kind in ("choose", "take_back"):
-        step = _step_named(row, amendment.step, viewer)
+        step = _step_named(action, row, amendment.step, lines, viewer)
         text = f"{step}: {'chosen' if amendment.kind == 'choose' else 'taken back'} by {by}."
     elif amendment.kind == "confirm":
         text = f"Applied by {by}."

@@ -74,9 +74,9 @@ def steps_seen(action: Action, place: int, viewer: Viewer) -> tuple[StepLine, ..
                 step = StepDone("", tuple([it for it in step.phrases if it.about == seen]))
             # A strike at the next enemy that has been made has a row to tell of it.
             phrases = [it for it in step.phrases if it != MAY_STRIKE_ON or not _struck_on(action, place, made, step)]
-            said = " ".join(_sentences(phrases, unknown, names, alone=not row.asked.attacker))
+            said = list(_sentences(step.label, phrases, unknown, names, alone=not row.asked.attacker))
             if said or (step.label and not step.phrases):
-                lines.append(StepLine(step.label, said))
+                lines.append(StepLine(step.label, " ".join(filter(None, said))))
     return tuple(lines)
 
 
@@ -106,15 +106,18 @@ def _unknown(action: Action, swinger: Participant, struck: Participant, viewer: 
     return unknown
 
 
-def _sentences(phrases: Sequence[Phrase], unknown: int, names: list[str], alone: bool) -> Iterator[str]:
+def _sentences(label: str, phrases: Sequence[Phrase], unknown: int, names: list[str], alone: bool) -> Iterator[str]:
     """A counter's creature is not named twice running. One that a row is about `alone` is named at its top."""
     named = None
     for phrase in phrases:
         known = replace(phrase, text=phrase.instead) if phrase.secrecy & unknown else phrase
         if known.text:
             text = known.text if alone or (known.counter and known.about == named) else known.said(*names)
+            if known.counter and known.text == label:
+                # The label has said it, and only whose it is remains.
+                text = text.removesuffix(label).removesuffix(": ")
             named = known.about
-            yield text[0].upper() + text[1:] + ("" if text.endswith((".", "!", "?", "…")) else ".")
+            yield text and text[0].upper() + text[1:] + ("" if text.endswith((".", "!", "?", "…")) else ".")
 
 
 def _without_resistance(parts: tuple[Part, ...]) -> tuple[Part, ...]:
