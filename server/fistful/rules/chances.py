@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -11,9 +12,10 @@ from fistful.errors import Refusal
 from fistful.rules.cases import Cases, Track
 from fistful.rules.engine.fold import Ending, are_independent, count_ending, count_together
 from fistful.rules.engine.ready import Ready
+from fistful.rules.registry import variants
 from fistful.rules.rule import Rule, variant_rules
 from fistful.rules.totals import Total
-from fistful.rules.variant import Strike
+from fistful.rules.variant import Definition, Strike
 
 
 class Odds(Struct, frozen=True):
@@ -83,12 +85,18 @@ def advice(strike: Strike, chance: Fraction, rule: Rule | None = None, *, by_nam
     """
     if 0 < chance.numerator < chance.denominator or (rule and not rule.compares) or strike.attack.on_save:
         return None
-    repairs = []
-    for other in variant_rules():
-        with suppress(Refusal):
-            if hit_chance(other, strike) != chance:
-                repairs.append(other.title if by_name else other.variant)
+    repairs = [it.name if by_name else it.id for it in _differing(strike, chance, variants())]
     verb = "miss" if chance else "hit"
     if not repairs:
         return f"No roll can {verb} {strike.target.name}. No variant repairs that with these stats."
     return f"No roll can {verb} {strike.target.name}. A {verb} is possible under: {', '.join(repairs)}."
+
+
+@lru_cache(maxsize=64)
+def _differing(strike: Strike, chance: Fraction, among: tuple[Definition, ...]) -> list[Definition]:
+    """Kept, since a fight makes the same strike again and again."""
+    found = []
+    for variant, other in zip(among, variant_rules(), strict=True):
+        with suppress(Refusal):
+            found += [variant] * (hit_chance(other, strike) != chance)
+    return found

@@ -123,7 +123,7 @@ class Rule(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, 
         changes = ", ".join(f"{name}={str(value).lower()}" for name, value in sorted(self.options.items()))
         return f"{base}[{changes}]" if changes else base
 
-    @property
+    @cached_property
     def title(self) -> str:
         return self.name or self.definition.name + (" (house rule)" if self.base.changes else "") + self.add_on_words
 

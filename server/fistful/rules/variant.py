@@ -128,7 +128,7 @@ class Definition(Struct, frozen=True, kw_only=True):
     traits: dict[str, int | None] = {}
 
 
-class Variant(Definition, frozen=True, kw_only=True):
+class Variant(Definition, frozen=True, kw_only=True, eq=False):
     """A rule that is written in Python."""
 
     # Refuses a strike that lacks a stat, so that nothing is rolled for it.
