@@ -9,7 +9,7 @@ from functools import cache
 from types import UnionType
 from typing import Annotated, Any, NamedTuple, Union, get_args, get_origin, get_type_hints
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from fistful.errors import ErrorCode, Refusal, quoted
 
@@ -36,15 +36,16 @@ def check_limits(value: Struct, code: ErrorCode = ErrorCode.BAD_REQUEST) -> None
 
 def limit_of(kind: type[Struct], field: str) -> Limit | None:
     """The range of a field that takes a whole number."""
-    return _fields(kind)[field].own.get(int)
+    return _fields(kind)[field][0].own.get(int)
 
 
 def _fault(value: Any, bounds: _Bounds, name: str) -> str | None:
     if (limit := bounds.own.get(type(value))) and (fault := _past(limit, value, name)):
         return fault
     if isinstance(value, Struct):
-        for field, its in _fields(type(value)).items():
-            if (part := getattr(value, field)) is not None and (fault := _fault(part, its, field)):
+        for field, (its, default) in _fields(type(value)).items():
+            # Most fields are left at their defaults.
+            if (part := getattr(value, field)) is not default and (fault := _fault(part, its, field)):
                 return fault
     elif bounds.entries and value:
         for part, its, called in _contents(value, bounds.keys, bounds.entries, name):
@@ -70,9 +71,9 @@ def _past(limit: Limit, value: Any, name: str) -> str | None:
 
 
 @cache
-def _fields(kind: type[Struct]) -> dict[str, _Bounds]:
+def _fields(kind: type[Struct]) -> dict[str, tuple[_Bounds, object]]:
     hints = get_type_hints(kind, include_extras=True)
-    return {field: _bounds(hints[field]) for field in kind.__struct_fields__}
+    return {it.name: (_bounds(hints[it.name]), it.default) for it in structs.fields(kind)}
 
 
 def _bounds(annotation: Any) -> _Bounds:

@@ -1,6 +1,7 @@
 """Damage as people and sheets write it: `2D4`, `2-8`, `1d6 + poison`."""
 
 import re
+from functools import lru_cache
 
 from fistful.dice import Formula, parse_formula
 from fistful.dice.formula import MAX_LENGTH, MAX_SIDES
@@ -58,7 +59,12 @@ def read_damage(text: object) -> tuple[Formula, tuple[str, ...]]:
 
 def read_sheet_damage(text: object) -> tuple[Formula, tuple[str, ...]]:
     """As `read_damage`, but for a sheet in Foundry."""
-    written, notes = foundry_explosions(_as_text(text))
+    return _read_sheet_text(_as_text(text))
+
+
+@lru_cache(maxsize=1024)
+def _read_sheet_text(text: str) -> tuple[Formula, tuple[str, ...]]:
+    written, notes = foundry_explosions(text)
     formula, more = read_damage(written)
     return formula, (*notes, *more)
 
@@ -103,6 +109,11 @@ def read_sum(formula: str, written: str) -> Formula:
     except Refusal as refusal:
         raise Refusal(refusal.code, refusal.message.replace(quoted(signed), quoted(written), 1)) from None
     return result
+
+
+def as_bonus(amount: Formula) -> str | None:
+    """As a boost has it: a negative number has only its sign before it, and nothing at all is None."""
+    return str(amount) if amount.terms else str(amount.number) if amount.number else None
 
 
 def _as_text(value: object) -> str:

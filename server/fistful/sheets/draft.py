@@ -20,6 +20,8 @@ MAX_NOTES = 60
 MAX_NOTE_LENGTH = 500
 MAX_CAVEATS = 3 * MAX_ATTACKS
 MAX_NOT_COUNTED = 30
+# Every trait has the same bounds, and so has every save.
+_GROUPS = {"traits": trait_field("trait"), "saves": SAVE_FIELD}
 
 
 def as_unread(attack: str) -> str:
@@ -94,16 +96,12 @@ class Draft:
     def _bounded(self, values: Mapping[str, object], fields: Mapping[str, Field], prefix: str) -> dict[str, object]:
         bounded = dict(values)
         for key, value in values.items():
-            if key == "traits" and isinstance(value, Mapping):
-                bounded[key] = self._bounded(value, {trait: trait_field(trait) for trait in value}, prefix)
-                continue
-            if key == "saves" and isinstance(value, Mapping):
-                bounded[key] = self._bounded(value, dict.fromkeys(value, SAVE_FIELD), "saves.")
-                continue
-            if key not in fields:
+            if key in _GROUPS and isinstance(value, dict):
+                bounded[key] = self._bounded(value, dict.fromkeys(value, _GROUPS[key]), f"{prefix}{key}.")
+            if key not in fields or not isinstance(value, int):
                 continue
             low, high = fields[key].minimum, fields[key].maximum
-            if isinstance(value, int) and low is not None and high is not None and not low <= value <= high:
+            if low is not None and high is not None and not low <= value <= high:
                 bounded[key] = low if value < low else high
                 self.estimated.append(prefix + key)
                 self.note(f"{prefix}{key} is {value:,}, which is past the limit, so it counts as {bounded[key]:,}.")

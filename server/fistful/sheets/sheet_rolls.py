@@ -14,7 +14,7 @@ from fistful.errors import ErrorCode, Refusal, quoted
 from fistful.limits import Limit
 from fistful.rules.boosts import Boost
 from fistful.rules.stats import MAX_BONUS, MAX_RIDER, Attack, Bonus, Name
-from fistful.sheets.damage import read_sheet_damage, read_sum
+from fistful.sheets.damage import as_bonus, read_sheet_damage, read_sum
 from fistful.words import clamp, plain
 
 _Text = Annotated[str, Limit(0, MAX_RIDER)]
@@ -97,12 +97,12 @@ def _reaching(boost: Boost, attack: Attack, to_hit: int, bonus: Formula, damage:
         replaces.append("damage")
     else:
         damage = Formula(tuple((Counter(damage.terms) - Counter(own.terms)).elements()), damage.number - own.number)
-    return replace(boost, to_hit=_bounded(to_hit), to_hit_dice=dice, damage=_written(damage), replaces=tuple(replaces))
+    return replace(boost, to_hit=_bounded(to_hit), to_hit_dice=dice, damage=as_bonus(damage), replaces=tuple(replaces))
 
 
 def _added(addition: Addition) -> Boost | None:
     bonus, damage = _sum(addition.to_hit), _sum(addition.damage)
-    boost = Boost(addition.label, _bounded(bonus.number), _dice_of(bonus), _written(damage))
+    boost = Boost(addition.label, _bounded(bonus.number), _dice_of(bonus), as_bonus(damage))
     return None if boost == Boost(addition.label) else boost
 
 
@@ -137,7 +137,7 @@ def _flattened(text: str) -> str:
 def _multiplied(group: re.Match[str]) -> str:
     inner, times = read_sum(group[1], group[0]), int(group[2])
     terms = tuple(replace(it, times=it.times * times) for it in inner.terms)
-    return f"({_written(Formula(terms, inner.number * times)) or 0})"
+    return f"({as_bonus(Formula(terms, inner.number * times)) or 0})"
 
 
 def _bonus_of(attack: Attack) -> Formula:
@@ -146,10 +146,6 @@ def _bonus_of(attack: Attack) -> Formula:
 
 def _dice_of(bonus: Formula) -> str | None:
     return "+".join(map(str, bonus.terms)) or None
-
-
-def _written(amount: Formula) -> str | None:
-    return str(amount) if amount.terms else str(amount.number) if amount.number else None
 
 
 def _bounded(bonus: int) -> int:

@@ -23,7 +23,6 @@ Blanks = Literal["blank", "zero", "test"]
 _LONGEST = 400
 _LONG_NUMBER = re.compile("[0-9]{10}")
 _STEPS_TO_READ_DICE = 20
-_read_dice = lru_cache(maxsize=1024)(read_sheet_damage)
 
 
 class _Blank(Exception):
@@ -110,7 +109,7 @@ def dice_of(value: object, scope: Scope) -> Formula:
     if (number := value if type(value) is int else number_or_none(value)) is not None:
         return Formula(number=math.floor(number))
     scope.work.spend(_STEPS_TO_READ_DICE)
-    formula, notes = _read_dice(text_of(value))
+    formula, notes = read_sheet_damage(text_of(value))
     scope.work.remarks += map(Remark, notes)
     return formula
 

@@ -1,6 +1,6 @@
 """Working out a map's lines for one actor: each once, and within a budget of steps."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 
 from msgspec import Struct
 
@@ -56,7 +56,6 @@ class Work:
         # By its text, each path that was tried: a sheet on which it found nothing, or None once it has found something.
         self.tried: dict[str, ActorData | None] = {}
         self.steps = MAX_STEPS
-        self._items: dict[str, list[ActorData]] = {}
         self._named: dict[str, dict[str, list[ActorData]]] = {}
 
     def spend(self, steps: int) -> None:
@@ -64,11 +63,8 @@ class Work:
         if self.steps < 0:
             raise OutOfSteps
 
-    def items(self, item_type: str) -> list[ActorData]:
-        if item_type not in self._items:
-            self.spend(len(self.actor.rows("items")))
-            self._items[item_type] = self.actor.items(squashed(item_type))
-        return self._items[item_type]
+    def items(self, item_type: str) -> Sequence[ActorData]:
+        return self.actor.items(squashed(item_type))
 
     def items_named(self, item_type: str, name: str) -> list[ActorData]:
         """By its name in any letter case, or by its id."""
@@ -110,9 +106,9 @@ class Scope:
         if sheet is None:
             return None
         value = sheet.at(path.parts, path.side)
-        if path.query and value is not None:
+        if path.query:
             work.weigh(value)
-            value = search(path, value)
+            value = search(path, value) if value else None
         if value is not None and (value := taken(value)) is not None:
             work.tried[path.text] = None
             if type(value) is not int:

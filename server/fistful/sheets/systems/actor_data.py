@@ -56,13 +56,15 @@ class Profile(Struct, frozen=True):
 class ActorData:
     """Stored data with live values laid over it. A path that is missing or holds the wrong type gives None."""
 
+    __slots__ = ("_items", "_live", "_stored")
+
     def __init__(self, stored: object, live: object = None) -> None:
-        self._stored = stored
-        self._live = live
+        self._stored, self._live = stored, live
+        self._items: dict[str, list[ActorData]] | None = None
 
     @classmethod
     def of(cls, document: object) -> "ActorData":
-        return cls(document, _follow(document, "live"))
+        return cls(document, _table(document).get("live"))
 
     @property
     def stored(self) -> "ActorData":
@@ -138,13 +140,16 @@ class ActorData:
         """The parts of a list, which a `*` in the module's path turns into a table."""
         return [ActorData(row) for row in self.rows(path)] or list(self.entries(path).values())
 
-    def items(self, item_type: str) -> list["ActorData"]:
-        items = _follow(self._stored, "items")
-        if not isinstance(items, list):
-            return []
-        if len(items) > MAX_ITEMS:
-            raise Refusal(ErrorCode.OVER_LIMIT, f"This actor has more than {MAX_ITEMS:,} items. Remove some.")
-        return [ActorData.of(item) for item in items if squashed(_down(item, ("type",))) == item_type]
+    def items(self, item_type: str) -> Sequence["ActorData"]:
+        """`item_type` is squashed."""
+        if self._items is None:
+            listed = items if isinstance(items := _follow(self._stored, "items"), list) else []
+            if len(listed) > MAX_ITEMS:
+                raise Refusal(ErrorCode.OVER_LIMIT, f"This actor has more than {MAX_ITEMS:,} items. Remove some.")
+            self._items = {}
+            for item in listed:
+                self._items.setdefault(squashed(_table(item).get("type")), []).append(ActorData.of(item))
+        return self._items.get(item_type, ())
 
 
 def _table(value: object) -> Mapping[object, object]:

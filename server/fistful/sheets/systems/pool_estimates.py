@@ -1,9 +1,11 @@
 """Estimates of the dice pool stats, which exist on no sheet. scripts/checks/calibrate_wilder.py measures them."""
 
 from fractions import Fraction
+from functools import lru_cache
 from math import comb
 
-from fistful.dice import Formula, parse_formula
+from fistful.dice import Formula
+from fistful.dice.formula import read_formula
 from fistful.dice.terms import MOST_EXPLOSIONS, DiceTerm
 from fistful.rules.stats import ARMOR_POINTS
 from fistful.sheets.draft import Draft
@@ -36,7 +38,7 @@ def estimate_pools(draft: Draft, *, skill: int, hit_dice: float) -> None:
             draft.estimate(key, value)
     # A save attack rolls no pool.
     for attack in (it for it in draft.attacks if not it.get("on_save")):
-        mean = mean_damage(parse_formula(attack["damage"] or "0"))
+        mean = mean_damage(read_formula(attack["damage"] or "0"))
         guesses: dict[str, object] = {"pool_bonus": 1 + max(attack.get("to_hit", 0) - skill, 0)}
         if mean > 0:
             guesses["points_bonus"] = max(int(mean) - _POINTS_OF_A_HIT, -1)
@@ -52,6 +54,7 @@ def _pool(extra_dice: int) -> int:
     return max(1, min(_ORDINARY_POOL + extra_dice, _LARGEST_POOL))
 
 
+@lru_cache(maxsize=1024)
 def mean_damage(formula: Formula) -> Fraction:
     """Worked out directly, since the full odds of a large formula take too long to count for every sheet."""
     return sum((term.times * _mean(term) for term in formula.terms), Fraction(formula.number))

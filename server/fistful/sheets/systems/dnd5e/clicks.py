@@ -13,6 +13,7 @@ from fistful.limits import Limit
 from fistful.rules import Extra
 from fistful.rules.boosts import Boost
 from fistful.rules.stats import MAX_BONUS, MAX_RIDER, Bonus
+from fistful.sheets.damage import as_bonus
 from fistful.sheets.systems.actor_data import ActorData
 from fistful.sheets.systems.dnd5e.formulas import Wielder, magic_works
 from fistful.sheets.systems.dnd5e.resistances import read_properties
@@ -142,7 +143,7 @@ def _boost(label: str, to_hit: list[str], damage: list[str]) -> Boost:
         except Refusal:
             notes.append(f"{quoted(part)} to its damage is not counted.")
     total = Formula(tuple(term for it in amount for term in it.terms), sum(it.number for it in amount))
-    written = str(total) if total.terms else str(total.number) if total.number else None
+    caveat = " ".join(notes)[:MAX_RIDER] or None
     return Boost(
-        label, int(clamp(bonus, -MAX_BONUS, MAX_BONUS)), dice, written, caveat=" ".join(notes)[:MAX_RIDER] or None
+        label, int(clamp(bonus, -MAX_BONUS, MAX_BONUS)), dice, as_bonus(total), caveat=caveat
     )

@@ -8,6 +8,7 @@ from fistful.sheets.systems.actor_draft import Weapon
 from fistful.sheets.systems.dnd5e.formulas import Wielder
 from fistful.sheets.systems.dnd5e.saves import plain_number
 from fistful.sheets.systems.dnd5e.uses import Use
+from fistful.sheets.systems.pool_estimates import mean_damage
 from fistful.words import clamp
 
 _GRANTED_BY = "flags.dnd5e.cachedFor"
@@ -89,9 +90,8 @@ def share_slots(spells: Sequence[tuple[str, Weapon]], weapons: Sequence[Weapon],
 
 
 def _worth(weapon: Weapon) -> float:
-    """Roughly its damage in a turn, if nothing misses."""
-    damage = weapon.damage or Formula()
-    mean = damage.number + sum(it.times * it.kept * (it.sides + 1) / 2 for it in damage.terms)
+    """Its damage in a turn, if nothing misses."""
+    mean = mean_damage(weapon.damage or Formula())
     return float(mean * weapon.stats.get("count", 1) * weapon.stats.get("area", 1))
 
 
