@@ -104,6 +104,20 @@ def test_dragonbane_has_a_live_maximum_meters_and_a_die_of_bonus():
     assert played(draft, aldis).attack().damage == "2d6"
 
 
+@pytest.mark.parametrize(
+    "values",
+    [
+        {"defenses": {"ac": {"value": 10, "total": 15}}, "shield": {"ac": 2}},
+        {"attributes": {"ac": {"touch": {"total": 12}, "normal": {"total": 15}}}},
+        {"armor": {"ac": 4}, "derived": {"armourClass": {"base": 10, "final": 15}}},
+        {"combat": {"magicDefense": 11, "physicalDefense": {"value": 15}}},
+        {"ac": {"ranged": 14, "melee": 15}},
+    ],
+)
+def test_a_nested_armor_class_is_guessed_and_not_a_part_of_it(values):
+    assert point(RAIDER | {"system": RAIDER["system"] | values}).creature.reading.stats.ac == 15
+
+
 def test_a_home_made_system_in_another_language():
     picks = ("ac", "system.rüstungs-klasse"), ("move", "system.tempo"), ("attacks.sache.to_hit.plus", "system.stärke")
     draft = point(RAIDER, *picks)

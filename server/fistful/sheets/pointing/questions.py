@@ -27,14 +27,20 @@ LIKE_HIT_POINTS = (
     rf"{_NOT_CURRENT}\b(hits|stamina|endurance|vigor|body)( current| now)?$",
 )
 _LIKE_MAXIMUM = (rf"\b(({_HIT_POINTS}) (maximum|total)|maximum ({_HIT_POINTS}))$", rf"\b({_HIT_POINTS}) base$")
+# However deep a sheet keeps it, but not a part of it, or one against a single kind of attack.
+_WHOLE = r"^(?!armor armor|.*\b(shield|natural|bonus|modifier|temp|temporary|touch|flat|ranged|magic|spell|mental)\b).*"
+_TOTAL = "(total|final|current)"
 _LIKE_AC = (
-    "^ascending armor class$",
-    r"\barmor class( total)?$",
-    "^(defense|evasion)( total)?$",
+    rf"{_WHOLE}\bascending armor class( {_TOTAL})?$",
+    rf"{_WHOLE}\barmor class( normal| melee)? {_TOTAL}$",
+    rf"{_WHOLE}\b(armor class|kac)( normal| melee)?$",
+    rf"{_WHOLE}\b(defense|evasion|defenses? (armor|physical|melee))( {_TOTAL})?$",
     r"^armor (points|class bonus) of .*\barmor\b",
+    rf"{_WHOLE}\barmor class base$",
 )
 _LIKE_ARMOR = (
-    "^(armor|armor rating|armor name|damage reduction|soak|protection)$",
+    "^(armor|armor name|protection)$",
+    r"\b(armor rating|damage reduction|soak)( total)?$",
     r"^(armor|rating|tier|damage reduction|soak|protection) of .*\barmor\b",
 )
 _LIKE_SPEED = (r"\b(speed|move|movement|pace)$", r"\b(speed|move|movement) (walk|land|base|rate)$")
@@ -137,7 +143,7 @@ def about_the_creature(values: Sequence[Held], carried: Mapping[str, Carried]) -
     yield _scaled("move", "sheet_speed", _slot("", "Speed", measures, _LIKE_SPEED), unit)
     modifier = Slot("way", "counts as", _MODIFIERS, way=_modifier)
     yield _scaled("dex", "sheet_dexterity", _slot("", "Dexterity", numbers, _LIKE_AIM), modifier)
-    morale = _plain(("traits", "morale"), _slot("", "Morale", numbers, ("^morale$",), _is_morale))
+    morale = _plain(("traits", "morale"), _slot("", "Morale", numbers, (r"\bmorale$",), _is_morale))
     yield replace(morale, help="From 2 to 12, for the add-on Morale.")
 
 
