@@ -48,7 +48,16 @@ def test_the_hit_point_path_and_a_map_each_replace_the_other(play):
 def test_a_stored_hit_point_path_still_counts_in_a_system_that_now_has_a_map(play):
     play.do("set_settings", settings={"hp_path": "system.abilities.STR.value"})
     play.do("put_combatant", combatant="hag", actor=load("cairn/monster"), system="cairn")
-    assert (play.hp("hag"), play.world.combatants["hag"].figure.stats.attacks) == (8, ())
+    figure = play.world.combatants["hag"].figure
+    assert (play.hp("hag"), figure.stats.attacks) == (8, ())
+    assert "open Game system map" in figure.reading.notes[0]
+
+
+def test_the_card_of_a_shadowdark_attack_from_the_token_says_that_talents_are_left_out(play):
+    play.do("set_rule", variant="fifth-edition")
+    play.do("put_combatant", combatant="wren", actor=load("shadowdark/character"), system="shadowdark")
+    play.strike("wren", "goblin", 2)
+    assert "only when it is clicked on the sheet" in play.row()["caveats"][0]
 
 
 def test_a_map_with_a_mistake_is_not_stored(play):

@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from fistful.errors import ErrorCode, Refusal, quoted, suggest
-from fistful.sheets.draft import MAX_NOTES
+from fistful.sheets.draft import listed_notes
 from fistful.sheets.maps.creatures import MappedActor
 from fistful.sheets.maps.files import BUNDLED, bundled_map, map_of_setting, read_map
 from fistful.sheets.maps.misses import Miss
@@ -117,7 +117,7 @@ def _with_version(creature: Creature, sheet: ActorData, newest: int | None) -> C
     if newest is None or not version or (major and int(major[1]) <= newest):
         return creature
     note = f"Fistful does not know version {version} of this game system. Check these stats against the sheet."
-    return replace(creature, reading=replace(creature.reading, notes=(note, *creature.reading.notes)[:MAX_NOTES]))
+    return replace(creature, reading=replace(creature.reading, notes=listed_notes(note, *creature.reading.notes)))
 
 
 def _system_of(export: ActorData) -> str:

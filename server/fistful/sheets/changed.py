@@ -1,6 +1,7 @@
 """A stat file that starts from another creature, and says only what differs."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 from msgspec import to_builtins
@@ -8,14 +9,17 @@ from msgspec.structs import replace
 
 from fistful.errors import ErrorCode, Refusal
 from fistful.rules.fields import read_name
-from fistful.rules.keys import read_own_keys
-from fistful.sheets.draft import as_unread
+from fistful.sheets.details import CREATURE_DETAILS
+from fistful.sheets.draft import as_unread, listed_notes, listed_things
 from fistful.sheets.reading import Reading
 from fistful.sheets.riders import rider_in_brief
-from fistful.sheets.stat_files import attack_keys, creature_keys, listed_attacks, read_stats
+from fistful.sheets.stat_files import attack_keys, creature_keys, listed_attacks, read_stats, read_traits
 from fistful.typed.documents import within
 
-_ADDED_TO = ("traits", "saves")
+_ADDED_TO: dict[str, Callable[[object], Any]] = {
+    "traits": read_traits,
+    "saves": partial(CREATURE_DETAILS["saves"], "saves"),
+}
 
 
 def read_changed(base: Reading, changes: Mapping[str, object]) -> Reading:
@@ -38,11 +42,9 @@ def read_changed(base: Reading, changes: Mapping[str, object]) -> Reading:
         base,
         stats=read.stats,
         estimated=tuple(it for it in base.estimated if it not in touched),
-        notes=tuple(dict.fromkeys([*read.notes, *base.notes])),
+        notes=listed_notes(*read.notes, *base.notes),
         unreadable=(*read.unreadable, *(it for it in base.unreadable if it.casefold() not in attacks)),
-        not_counted=tuple(
-            dict.fromkeys([*(it for it in base.not_counted if it.casefold() not in settled), *read.not_counted])
-        ),
+        not_counted=listed_things(*(it for it in base.not_counted if it.casefold() not in settled), *read.not_counted),
     )
 
 
@@ -56,6 +58,6 @@ def preferring(reading: Reading, name: object) -> Reading:
 
 
 def _merged(old: Mapping[str, Any], new: Mapping[str, object], touched: set[str], prefix: str) -> dict[str, Any]:
-    added = {key: read_own_keys(new[key], key, ErrorCode.BAD_STATS) for key in _ADDED_TO if key in new}
+    added = {key: read(new[key]) for key, read in _ADDED_TO.items() if key in new}
     touched |= {prefix + key for key in new} | {f"{prefix}{key}.{name}" for key in added for name in added[key]}
     return {**old, **new, **{key: old.get(key, {}) | it for key, it in added.items()}}

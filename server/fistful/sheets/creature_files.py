@@ -5,10 +5,9 @@ from collections.abc import Callable, Mapping
 from msgspec.structs import replace
 
 from fistful.errors import ErrorCode, Refusal
-from fistful.rules.stats import MAX_RIDER
 from fistful.sheets.actors import read_actor, system_chosen
 from fistful.sheets.changed import preferring, read_changed
-from fistful.sheets.draft import MAX_NOT_COUNTED
+from fistful.sheets.draft import listed_things
 from fistful.sheets.reading import Creature, Reading
 from fistful.sheets.stat_files import read_stats
 from fistful.sheets.systems.exports import is_export
@@ -46,8 +45,7 @@ def read_creature(
 def _also_not_counted(reading: Reading, printed: object) -> Reading:
     if not isinstance(printed, list) or not all(isinstance(it, str) and it.strip() for it in printed):
         raise Refusal(ErrorCode.BAD_STATS, '"not_counted" is a list of words, as in ["Pack Tactics"].')
-    things = dict.fromkeys([*(it[:MAX_RIDER] for it in printed), *reading.not_counted])
-    return replace(reading, not_counted=tuple(things)[:MAX_NOT_COUNTED])
+    return replace(reading, not_counted=listed_things(*printed, *reading.not_counted))
 
 
 def _base(name: object, follow: Callable[[str], Creature] | None) -> Creature:

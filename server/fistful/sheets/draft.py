@@ -11,7 +11,7 @@ from fistful.errors import ErrorCode, Refusal
 from fistful.limits import check_limits
 from fistful.rules import StatBlock
 from fistful.rules.fields import Field
-from fistful.rules.stats import MAX_ATTACKS, MAX_NAME
+from fistful.rules.stats import MAX_ATTACKS, MAX_NAME, MAX_RIDER
 from fistful.sheets.fields import ATTACK_FIELDS, CREATURE_FIELDS, SAVE_FIELD, trait_field
 from fistful.sheets.reading import Caveat, Reading
 from fistful.sheets.riders import rider_in_brief
@@ -26,6 +26,19 @@ _GROUPS = {"traits": trait_field("trait"), "saves": SAVE_FIELD}
 
 def as_unread(attack: str) -> str:
     return f"{attack} (could not be read)"
+
+
+def listed_notes(*notes: str) -> tuple[str, ...]:
+    return _at_most(MAX_NOTES, [it[:MAX_NOTE_LENGTH] for it in dict.fromkeys(notes)], "There are {} more notes.")
+
+
+def listed_things(*things: str) -> tuple[str, ...]:
+    """Of what is not counted. An ability and a weapon's rider often name the same thing."""
+    return _at_most(MAX_NOT_COUNTED, [*{it.casefold(): it[:MAX_RIDER] for it in things}.values()], "{} more things")
+
+
+def _at_most(most: int, entries: list[str], rest: str) -> tuple[str, ...]:
+    return (*entries[: most - 1], rest.format(len(entries) - most + 1)) if len(entries) > most else tuple(entries)
 
 
 class Draft:
@@ -82,16 +95,12 @@ class Draft:
         attacks = [self._bounded(attack, ATTACK_FIELDS, f"{attack['name']}.") for attack in self.attacks]
         stats = convert(self._bounded(self.stats, CREATURE_FIELDS, "") | {"attacks": attacks}, StatBlock)
         check_limits(stats, ErrorCode.BAD_STATS)
-        notes = [note[:MAX_NOTE_LENGTH] for note in dict.fromkeys((*self._unreadable.values(), *self._notes))]
-        if len(notes) > MAX_NOTES:
-            notes[MAX_NOTES - 1 :] = [f"There are {len(notes) - MAX_NOTES + 1} more notes."]
+        notes = listed_notes(*self._unreadable.values(), *self._notes)
         estimated = tuple(dict.fromkeys(self.estimated))
         caveats = tuple(dict.fromkeys(self._caveats))[:MAX_CAVEATS]
         unread = tuple(self._unreadable)
-        # An ability and a weapon's rider often name the same thing.
-        things = (*self.not_counted, *map(as_unread, unread))
-        rest = tuple({it.casefold(): it for it in things}.values())[:MAX_NOT_COUNTED]
-        return Reading(stats, estimated, tuple(notes), unread, character, caveats=caveats, not_counted=rest)
+        rest = listed_things(*self.not_counted, *map(as_unread, unread))
+        return Reading(stats, estimated, notes, unread, character, caveats=caveats, not_counted=rest)
 
     def _bounded(self, values: Mapping[str, object], fields: Mapping[str, Field], prefix: str) -> dict[str, object]:
         bounded = dict(values)

@@ -117,10 +117,39 @@ def test_live_values_arrive_and_count(name, live, expected):
         ("basicfantasyrpg/monster", {"system.armorClass.value": None}, "gives no armor class"),
         ("cairn/monster", {"items.Talons.system.damageFormula": "d6+d8"}, "It is rolled as 1d8"),
         ("cairn/monster", {}, "Thorns: It is a blast"),
+        ("cairn/character", {}, "The sheet's own does not change"),
     ],
 )
 def test_what_a_map_cannot_carry_is_a_note(name, changes, says):
     assert says in " ".join(read_actor(load(name, changes)).reading.notes)
+
+
+@pytest.mark.parametrize(
+    ("name", "changes", "more"),
+    [
+        ("shadowdark/monster", {}, True),
+        ("shadowdark/character", {}, False),
+        ("wwn/monster", {}, False),
+        ("basicfantasyrpg/monster", {}, True),
+        ("cairn/monster", {}, False),
+        ("dcc/monster", {}, False),
+        ("dcc/monster", {"system.attributes.actionDice.value": "2d20"}, True),
+        ("dcc/character", {"system.config.actionDice": "1d20,1d14"}, True),
+    ],
+)
+def test_a_creature_that_may_make_more_attacks_says_so_at_the_table_and_in_the_lab(name, changes, more):
+    system = name.partition("/")[0]
+    reading = read_actor(trim(load(name, changes), profile(system)), system).reading
+    assert ("more attacks" in " ".join(reading.notes), "any further attacks" in reading.not_counted) == (more, more)
+
+
+@pytest.mark.parametrize(
+    ("system", "item_type"), [("shadowdark", "NPC Feature"), ("basicfantasyrpg", "feature"), ("wwn", "power")]
+)
+def test_a_monsters_abilities_are_named_as_not_counted(system, item_type):
+    actor = load(f"{system}/monster")
+    actor["items"].append({"name": "Icy Touch", "type": item_type})
+    assert "Icy Touch" in read_actor(trim(actor, profile(system)), system).reading.not_counted
 
 
 def test_an_encumbered_cairn_character_keeps_its_stored_hit_points():

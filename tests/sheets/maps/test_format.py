@@ -69,6 +69,30 @@ def test_a_line_replaces_that_of_any_bundled_map_and_the_rest_stands(name):
     assert (stats.ac, stats.hp, stats.attacks) == (23, usual.hp, usual.attacks)
 
 
+def test_one_save_or_trait_is_laid_over_what_python_reads():
+    usual = read_actor(load("dnd5e/fighter")).reading.stats
+    stats = read('from = "dnd5e"\nsaves.luck = 4\ntraits.level = 17', "dnd5e/fighter").stats
+    assert (stats.saves, stats.traits) == (usual.saves | {"luck": 4}, usual.traits | {"level": 17})
+
+
+def test_what_is_cut_for_being_too_many_is_said():
+    found = read(HP + "".join(f'saves.s{n} = 1\nnot_counted.a{n} = "trick {n}"\n' for n in range(32)))
+    assert (len(found.stats.saves), found.not_counted[-1]) == (20, "3 more things")
+    assert "so these are left out: s20, s21" in " ".join(found.notes)
+
+
+@pytest.mark.parametrize(("level", "ac"), [(-1, 9), (1, 11), (1.5, 12), (15, 20)])
+def test_a_table_with_an_else_tells_numbers_apart(level, ac):
+    line = 'ac = {value = "system.level", table = {-1 = 9, 1 = 11, "1.5" = 12, else = 20}}'
+    assert read(HP + line, changes={"system.level": level}).stats.ac == ac
+
+
+@pytest.mark.parametrize(("line", "more"), [("damage = 1", True), ('damage = 1\nroutine = "All"', False)])
+def test_a_monster_with_several_attacks_and_no_routine_may_make_more(line, more):
+    found = read(f"{HP}character = false\n[attacks.a]\nitems = []\n{line}\n[attacks.b]\nitems = []\n{line}")
+    assert ("any further attacks" in found.not_counted) == more
+
+
 @pytest.mark.parametrize(
     "path",
     [
@@ -195,6 +219,7 @@ KEYS = [
         "traits.y",
         "notes.n",
         "struck.s",
+        "not_counted.c",
         "tables.t",
         "for.character.when",
         "for.character.ac",

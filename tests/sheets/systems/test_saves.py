@@ -122,7 +122,7 @@ def test_a_breath_from_before_activities_is_read():
     ("words", "paralyzes", "rest"),
     [
         ("It must succeed on a saving throw or be paralyzed.", 1, ()),
-        ("It takes poison damage. At 0 hit points it is paralyzed while poisoned.", None, ("poison",)),
+        ("It takes poison damage. At 0 hit points it is paralyzed while poisoned.", None, ("poison", "paralysis")),
     ],
 )
 def test_a_save_beside_a_monsters_attack_is_its_rider(words, paralyzes, rest):
@@ -133,6 +133,31 @@ def test_a_save_beside_a_monsters_attack_is_its_rider(words, paralyzes, rest):
     assert (made.save, made.dc, made.on_save, made.traits.get("paralyzes")) == ("con", 10, None, paralyzes)
     assert len(reading.stats.attacks) == len(before.stats.attacks) + 1
     assert set(reading.not_counted) == {*before.not_counted, *rest}
+
+
+@pytest.mark.parametrize(
+    ("words", "paralyzes", "rest"),
+    [
+        ("Hit: 3 damage. It must succeed on a DC 10 Constitution saving throw or be paralyzed for 1 minute.", 1, ()),
+        ("Filthy nails. The target must make a DC 10 Con save or be paralysed.", 1, ()),
+        ("Hit: It makes a DC 10 Constitution saving throw. On a failure, it is paralyzed.", 1, ()),
+        ("Hit: A DC 10 Con save or be poisoned for 1 minute. Until then, it is paralyzed.", 1, ()),
+        ("Its touch paralyzes.", None, ("paralysis",)),
+        ("The target is grappled and poisoned.", None, ("poison",)),
+    ],
+)
+def test_paralysis_or_poison_that_is_only_in_words_is_guessed_or_else_named(words, paralyzes, rest):
+    claw = item("Claw", "weapon", words, activities={"a": {"type": "attack"}}, damage={"base": {"bonus": "3"}})
+    before, reading = read("dnd5e/goblin"), read("dnd5e/goblin", claw)
+    made = reading.stats.attack("Claw")
+    assert (made.traits.get("paralyzes"), made.dc) == (paralyzes, paralyzes and 10)
+    assert ("Claw.traits.paralyzes" in reading.estimated) == bool(paralyzes)
+    assert set(reading.not_counted) == {*before.not_counted, *rest}
+
+
+def test_a_second_kind_of_breath_is_named_as_not_counted():
+    breaths = item("Breaths", "feat", activities={"cold": save(4), "numbing": save(0, "con")})
+    assert "other effects of Breaths" in read("dnd5e/goblin", breaths).not_counted
 
 
 def test_regeneration_is_a_trait_and_other_features_are_named_unless_they_are_idle_in_a_fight():

@@ -6,7 +6,7 @@ import pytest
 from fistful.errors import Refusal
 from fistful.rules import Attack, Rule, StatBlock, make_rule, variants
 from fistful.rules.files import read_rule, write_rule
-from fistful.sheets import decode_text, read_creature
+from fistful.sheets import decode_text, read_creature, sample
 from tests.sheets.actors import ACTORS
 
 ZOE = StatBlock("Zoë", 14, move=6, dex=1, armor="platemail", shield=True, attacks=(Attack("Sword", damage="1d8"),))
@@ -88,6 +88,11 @@ def test_slips_with_only_one_meaning_are_read(text):
 def test_a_broken_file_is_refused_with_the_cause(text, says):
     with pytest.raises(Refusal, match=re.escape(says)):
         stats(text)
+
+
+def test_a_file_that_starts_from_another_changes_a_save_under_any_spelling():
+    changed = read_creature(b'from = "bob"\nsaves = {Wands = 3, Dexterity = 4}', "bob.toml", follow=sample)
+    assert changed.reading.stats.saves == sample("bob").reading.stats.saves | {"wand": 3, "dex": 4}
 
 
 def test_an_exported_actor_is_told_from_a_stat_file_by_its_shape():

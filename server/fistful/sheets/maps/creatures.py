@@ -6,7 +6,7 @@ from typing import Any
 
 from fistful.dice import Formula
 from fistful.errors import ErrorCode, Refusal
-from fistful.rules.stats import MAX_NAME, MAX_SAVES, Armor
+from fistful.rules.stats import HUMAN_MOVE, MAX_NAME, Armor
 from fistful.sheets.maps.formulas import checked, dice_of
 from fistful.sheets.maps.layouts import Block, Stat, whole
 from fistful.sheets.maps.misses import Miss, is_empty_field, misses, near_misses
@@ -49,21 +49,21 @@ class MappedActor:
         self._work.lines = layout.lines
         draft = self._with_hit_points()
         draft.character = self._test("character", scope, self._actor.text("type").lower() in _PLAYER_TYPES)
-        draft.skill, draft.hit_dice = (self._stat(it, scope, self._notes)[0] for it in (_SKILL, _HIT_DICE))
+        skill, hit_dice = (self._stat(it, scope, self._notes)[0] for it in (_SKILL, _HIT_DICE))
         stats = self._stats(layout.creature, scope, self._notes, draft.estimated)
-        draft.traits |= stats.pop("traits", {})
-        if "saves" in stats:
-            stats["saves"] = dict(list(stats["saves"].items())[:MAX_SAVES])
-        draft.stats |= stats
+        _lay_over(draft, stats, skill, hit_dice)
         for text in filter(None, (self._text(key, scope) for key in layout.struck)):
             draft.leave_out(Caveat(text, when="struck"))
         if supplement := self._map.supplement:
             supplement.read(draft, self._actor)
             # A line that a GM adds must count.
-            draft.stats |= stats
+            _lay_over(draft, stats, skill, hit_dice)
         self._fill_blanks(draft)
         if weapons := [weapon for block in layout.attacks for weapon in self._attacks(draft, block)]:
             draft.arm(weapons)
+            self._say_if_more_attacks(draft, weapons)
+        for things in filter(None, (self._plain(key, scope) for key in layout.not_counted)):
+            draft.not_counted += things if isinstance(things, list) else [text_of(things)]
         draft.note(*self._notes, *self._explained())
         estimate_pools(
             draft,
@@ -115,13 +115,18 @@ class MappedActor:
     def _fill_blanks(self, draft: ActorDraft) -> None:
         stats, lines = draft.stats, self._work.lines
         if not self._map.profile.known:
-            draft.note("Only the name and hit points are read in this game system. Type the rest in the stat editor.")
+            draft.note(
+                "Only the name and hit points are read. For the rest, open Game system map in Fistful's settings, "
+                "or type it in the stat editor."
+            )
             return
         if (types := self._map.actor_types) is not None and squashed(self._actor.get("type")) not in types:
             unmapped = "The map has nothing yet for this type of actor, so only its hit points are read."
             draft.leave_out(Caveat(unmapped, when="struck"))
-        draft.set_move(stats.get("move"))
-        draft.set_dex(stats.get("dex"))
+        if "move" not in stats:
+            draft.estimate("move", HUMAN_MOVE, f'The sheet gives no speed, so it moves {HUMAN_MOVE}" like a human.')
+        if "dex" not in stats:
+            draft.estimate("dex", 0, "The sheet gives no Dexterity, so it counts as average.")
         if "ac" in lines and "ac" not in stats and "armor" in stats:
             draft.estimated.append("ac")
             draft.note("The sheet gives no armor class, so it follows from armor and Dexterity.")
@@ -130,6 +135,14 @@ class MappedActor:
         elif "ac" in lines and "armor" not in stats:
             armor = next((armor for least, armor in _ARMOR_BY_AC if stats["ac"] >= least), "none")
             draft.estimate("armor", armor, "For rules in which armor softens damage, it follows from the armor class.")
+
+    def _say_if_more_attacks(self, draft: ActorDraft, weapons: list[Weapon]) -> None:
+        """Few sheets say which of a monster's attacks are made together, as claw, claw, bite."""
+        aimed = [it for it in weapons if not (it.harmless or it.by_save or it.second_use)]
+        is_unsure = not draft.character and len(aimed) > 1 and not any("routine" in it.stats for it in aimed)
+        if self._test("more_attacks", self._scope, is_unsure):
+            draft.note("It may make more attacks in a turn than are read. If so, set Swings and Routine in its stats.")
+            draft.not_counted.append("any further attacks")
 
     def _attacks(self, draft: ActorDraft, block: Block) -> Iterator[Weapon]:
         prefix, work = block.prefix, self._work
@@ -229,3 +242,11 @@ class MappedActor:
             found = misses(self._work, self._blank, bundled_too=self._explains)
             self.misses += [it for it in found if sees_items or not it.path.startswith("item.")]
         return [str(it) for it in self.misses if it.line]
+
+
+def _lay_over(draft: ActorDraft, stats: dict[str, Any], skill: int | None, hit_dice: int | None) -> None:
+    """A line for one save or trait leaves the others."""
+    draft.traits |= stats.get("traits", {})
+    draft.stats |= stats | {"saves": draft.stats.get("saves", {}) | stats.get("saves", {})}
+    draft.skill = draft.skill if skill is None else skill
+    draft.hit_dice = draft.hit_dice if hit_dice is None else hit_dice

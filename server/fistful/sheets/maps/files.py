@@ -15,7 +15,7 @@ from fistful.rules import make_rule
 from fistful.rules.files import bundled_add_on, with_add_ons
 from fistful.rules.files.lines import lines_of
 from fistful.sheets.details import read_save
-from fistful.sheets.maps.layouts import ATTACK_STATS, ATTACK_TESTS, GUIDES, KINDS, STATS, TESTS, Section
+from fistful.sheets.maps.layouts import ATTACK_STATS, ATTACK_TESTS, GROUPS, GUIDES, KINDS, STATS, TESTS, Section
 from fistful.sheets.maps.lines import LineReader, bad_map, texts
 from fistful.sheets.maps.paths import HP_EXAMPLE, hp_path_of_map, hp_path_of_setting, plain_path
 from fistful.sheets.maps.scope import Line
@@ -29,8 +29,7 @@ from fistful.words import canonical, find_word, shown, squashed
 BUNDLED = ("shadowdark", "dcc", "basicfantasyrpg", "wwn", "cairn", "ose", "dnd5e", "worldbuilding")
 
 _ABOUT = ("name", "from", "hp_path", "rule", "add_ons", "options", "shape", "newest", "for")
-_GROUPS = ("values", "tables", "saves", "traits", "notes", "struck")
-_SECTION_KEYS = (*STATS, *TESTS, *GUIDES, *_GROUPS, "attacks")
+_SECTION_KEYS = (*STATS, *TESTS, *GUIDES, *GROUPS, "attacks")
 _ATTACK_KEYS = (*ATTACK_STATS, *ATTACK_TESTS, "items", "traits", "notes")
 # In these, words with no quotes of their own are a text.
 _IN_WORDS = {key for key, kind in KINDS.items() if kind in ("text", "choice")} | {
@@ -191,7 +190,7 @@ class _MapFile:
                                 'Name it with no dot, and give it a line, such as damage = "item.system.dice".'
                             )
                     yield from self._entries(at, given, f"attacks.{kind}.")
-            elif key in _GROUPS:
+            elif key in GROUPS:
                 for name, line in self._table((*place, key), value).items():
                     with self._at(*place, key, name):
                         own = _member(key, name)
@@ -275,7 +274,7 @@ def _line(key: str, typed: object, names: Mapping[str, str]) -> Line:
     is_stat = key.count(".") == 2 * key.startswith("attacks.")
     if group == "tables" and not is_stat:
         return LineReader(names).table_line(typed)
-    if group in ("notes", "struck") and not is_stat and isinstance(typed, str) and typed:
+    if group in ("notes", "struck", "not_counted") and not is_stat and isinstance(typed, str) and typed:
         typed = {"text": typed}
     reader = LineReader(names, words=is_stat and last in _IN_WORDS and last != "damage")
     is_test = is_stat and (last in (*TESTS, *ATTACK_TESTS) or KINDS.get(last) == "switch")

@@ -6,6 +6,7 @@ from fistful.rules.assist.help import FUNCTIONS, OF_NAMED_ROLLS
 from fistful.rules.assist.language import Completion, File, Key
 from fistful.sheets.fields import ATTACK_FIELDS, CREATURE_FIELDS
 from fistful.sheets.maps.files import BUNDLED, bundled_map
+from fistful.sheets.maps.layouts import GROUPS
 from fistful.sheets.maps.paths import looks_like_path
 from fistful.typed.outline import Path, Piece
 
@@ -18,6 +19,7 @@ HEADINGS = {
     "[tables]": "Tables for other lines to look a value up in",
     "[notes]": "Notes on the creature",
     "[struck]": "Notes on the cards that strike the creature",
+    "[not_counted]": "What a simulated fight should say that it leaves out",
     "[options]": "The options of the rule that a new world is offered",
 }
 ABOUT = {
@@ -41,6 +43,7 @@ OF_CREATURE = {key: Key(it.help) for key, it in CREATURE_FIELDS.items() if key n
     "lucky": Key("Whether it rerolls a 1 to hit"),
     "character": Key("Whether it is a character, who gets no dead marker"),
     "hp_capped": Key("With false, a sheet takes more hit points than its maximum", ""),
+    "more_attacks": Key("Whether it may make more attacks in a turn than are read"),
     "skill": Key("Its bonus to hit, for estimating dice pools"),
     "hit_dice": Key("Its hit dice or level, for estimating dice pools"),
 }
@@ -69,13 +72,13 @@ OF_LINE = {
     "sum": Key('A formula in which blanks are 0. With "items", its sum over those'),
     "max": Key('The highest among "items"'),
     "first": Key('The first among "items" that is not blank'),
+    "each": Key('A list of the texts among "items"'),
     "items": Key("The types of item to look at"),
     "where": Key("A test that picks among the items"),
     "named": Key("Only the item of this name or id"),
     "when": Key("A test. If it fails, the value is blank"),
     "note": Key("Words for the GM, for when this value is used"),
 }
-_GROUPS = ("values", "tables", "saves", "traits", "notes", "struck")
 _IN_WORDS = ("types", "items", "has", "text", "note")
 
 
@@ -93,7 +96,7 @@ class MapLanguage:
             case ("attacks", _):
                 return OF_ATTACK
             case ("attacks", _, *line) | (*line,) if "table" not in line:
-                is_line = len(line) > 1 if line[0] in _GROUPS else line[0] not in ("for", "attacks", "options")
+                is_line = len(line) > 1 if line[0] in GROUPS else line[0] not in ("for", "attacks", "options")
                 return OF_LINE if is_line and line[0] != "tables" else {}
         return {}
 

@@ -20,9 +20,11 @@ ATTACK_STATS: dict[str, Reader] = {key: it.read for key, it in ATTACK_FIELDS.ite
     **{key: it for key, it in ATTACK_DETAILS.items() if key not in ("item", "activity", "damage_parts", "to_hit_dice")},
 }
 # These are no stats. They say what kind of creature it is, and guide the estimates of dice pools.
-TESTS = ("character", "hp_capped")
+TESTS = ("character", "hp_capped", "more_attacks")
 GUIDES = ("skill", "hit_dice")
 ATTACK_TESTS = ("where", "equipped", "thrown")
+# Headings whose lines have names of the map's own.
+GROUPS = ("values", "tables", "saves", "traits", "notes", "struck", "not_counted")
 KINDS = {key: it.kind for key, it in (CREATURE_FIELDS | ATTACK_FIELDS).items()}
 
 
@@ -70,6 +72,7 @@ class Layout:
             weapons |= {kind: (kind,) for kind in section.implied if kind not in weapons} | section.weapons
         self.creature = self._block("", STATS, "hp")
         self.struck = [key for key in self.lines if key.startswith("struck.")]
+        self.not_counted = [key for key in self.lines if key.startswith("not_counted.")]
         self.attacks = [
             self._block(f"attacks.{kind}.", ATTACK_STATS, "name", "damage", "to_hit", item_types=types)
             for kind, types in weapons.items()

@@ -35,6 +35,7 @@ FORMS: dict[str, tuple[str, ...]] = {
     "highest_die": (),
     "sum": ("items", "where"),
     "max": ("items", "where"),
+    "each": ("items", "where"),
     "first": ("items", "where", "named"),
 }
 _DEEPEST = 6
@@ -52,7 +53,7 @@ class _Table(Struct, frozen=True):
     def row(self, value: object) -> Getter:
         if self.steps:
             return self.rows[self.steps[max(bisect_right(self.steps, number_of(value)) - 1, 0)]]
-        if row := self.rows.get(squashed(text_of(value))) or self.rows.get(_ELSE):
+        if row := self.rows.get(_row_key(text_of(value))) or self.rows.get(_ELSE):
             return row
         raise Refusal(ErrorCode.BAD_STATS, f"The map's table has no row for {shown(value)}.")
 
@@ -179,7 +180,7 @@ class LineReader:
         if form == "text":
             text = _sentence(form, given[form])
             return lambda _: text
-        if form in ("max", "first") or "items" in given:
+        if form in ("max", "each", "first") or "items" in given:
             return self._over_items(form, given)
         if "where" in given:
             raise bad_map('"where" picks among items. Add "items", as in items = "armor".')
@@ -222,7 +223,7 @@ class LineReader:
         steps = {step: row for key, row in rows.items() if (step := number_or_none(key)) is not None}
         if len(steps) == len(rows):
             return _Table(steps, tuple(sorted(steps)))
-        return _Table({squashed(key): row for key, row in rows.items()})
+        return _Table({_row_key(key): row for key, row in rows.items()})
 
     def _over_items(self, form: str, given: Mapping[str, object]) -> Getter:
         if "items" not in given:
@@ -242,10 +243,17 @@ class LineReader:
             values = (value for item in items if (value := scope.on_item(item, inner, where)) is not None)
             if form == "first":
                 return next(values, None)
+            if form == "each":
+                return list(map(text_of, values)) or None
             numbers = list(map(number_of, values))
             return number_of(sum(numbers)) if form == "sum" else max(numbers, default=None)
 
         return get
+
+
+def _row_key(text: str) -> object:
+    """Signs and dots matter in a number, and not in a word."""
+    return squashed(text) if (number := number_or_none(text)) is None else number
 
 
 def _sentence(key: str, typed: object) -> str:

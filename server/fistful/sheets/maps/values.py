@@ -24,7 +24,7 @@ def taken(found: object) -> object:
     if isinstance(found, str):
         return tidy(found[:_LONGEST_TEXT]) or None
     if isinstance(found, list):
-        return [it[:_LONGEST_TEXT] for it in found[:_MOST_LISTED] if isinstance(it, str)] or None
+        return [text for it in found[:_MOST_LISTED] if isinstance(it, str) and (text := taken(it))] or None
     if isinstance(found, bool):
         return found
     return None if isinstance(found, dict) else number_or_none(found)

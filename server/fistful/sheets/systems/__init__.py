@@ -1,1 +1,1 @@
-"""One reader for each game system. docs/stats.md has their mappings in a table."""
+"""What all actors share, and Python for what the maps of three game systems cannot say. See docs/stats.md."""

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from fistful.dice import Formula
 from fistful.errors import ErrorCode, Refusal
-from fistful.rules.stats import HP_LEFT, HUMAN_MOVE, MAX_ATTACKS, MAX_HP, MAX_NAME, MAX_TRAITS
+from fistful.rules.stats import HP_LEFT, MAX_ATTACKS, MAX_HP, MAX_NAME, MAX_SAVES, MAX_TRAITS
 from fistful.sheets.draft import Draft
 from fistful.sheets.reading import Caveat, Creature
 from fistful.sheets.systems.actor_data import ActorData
@@ -35,6 +35,7 @@ class Weapon(Struct):
     notes: Sequence[str] = ()
     caveats: Sequence[str | Caveat] = ()
     estimated: Sequence[str] = ()
+    not_counted: Sequence[str] = ()
     # It is what the creature usually attacks with, so it comes first.
     preferred: bool = False
     # In its own game system, that is. One that is `automatic` does its damage with neither that roll nor a save.
@@ -77,25 +78,9 @@ class ActorDraft(Draft):
         else:
             raise Refusal(ErrorCode.NO_HIT_POINTS, f"{name} has no hit points. Type them on its sheet.")
 
-    def set_move(self, inches: float | None) -> None:
-        if inches is None:
-            self.estimate("move", HUMAN_MOVE, f'The sheet gives no speed, so it moves {HUMAN_MOVE}" like a human.')
-        else:
-            self.stats["move"] = int(inches)
-
-    def set_dex(self, modifier: int | None) -> None:
-        if modifier is None:
-            self.estimate("dex", 0, "The sheet gives no Dexterity, so it counts as average.")
-        else:
-            self.stats["dex"] = modifier
-
     def estimate_trait(self, key: str, value: int) -> None:
         self.traits[key] = value
         self.estimated.append(f"traits.{key}")
-
-    def add_weapons(self, items: Sequence[ActorData], read: Callable[[ActorData], Weapon]) -> None:
-        """One attack for each item."""
-        self.arm([it for item in items[: MAX_WEAPONS + 1] for it in self.read_weapon(item, item.name("Weapon"), read)])
 
     def read_weapon(self, item: ActorData, name: str, read: Callable[[ActorData], Weapon]) -> list[Weapon]:
         """The weapon, or else nothing and a note."""
@@ -113,6 +98,7 @@ class ActorDraft(Draft):
         So a creature's first attack is its breath or a spell only if it has no other.
         """
         for weapon in weapons:
+            self.not_counted += weapon.not_counted
             if weapon.automatic:
                 self.note(f"{weapon.stats['name']} has no attack roll and no save, so it is left to the game system.")
             if weapon.automatic or (weapon.harmless and not any(map(weapon.stats.get, ("rider", "traits")))):
@@ -141,6 +127,9 @@ class ActorDraft(Draft):
 
     def creature(self, *, hp_capped: bool) -> Creature:
         self.stats["traits"] = self._first_traits(self.traits, self.stats["name"])
+        if len(saves := list(self.stats.get("saves", {}).items())) > MAX_SAVES:
+            self.stats["saves"], lost = dict(saves[:MAX_SAVES]), ", ".join(name for name, _ in saves[MAX_SAVES:])
+            self.note(f"A creature has at most {MAX_SAVES} saves, so these are left out: {lost}.")
         reading = replace(self.finish(character=self.character), hp_capped=hp_capped)
         return Creature(reading, self._current, self._temp)
 

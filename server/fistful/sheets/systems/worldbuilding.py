@@ -12,7 +12,7 @@ from fistful.sheets.details import ATTACK_DETAILS, CREATURE_DETAILS, Reader
 from fistful.sheets.fields import CREATURE_FIELDS, WEAPON_FIELDS
 from fistful.sheets.stat_files import LOOKS_LIKE_A_SCORE
 from fistful.sheets.systems.actor_data import MAX_ENTRIES, ActorData, Profile
-from fistful.sheets.systems.actor_draft import ActorDraft, Weapon
+from fistful.sheets.systems.actor_draft import MAX_WEAPONS, ActorDraft, Weapon
 from fistful.sheets.systems.traits import trait_key
 from fistful.words import as_number, as_switch, is_blank, squashed
 
@@ -62,8 +62,12 @@ def read(draft: ActorDraft, actor: ActorData) -> None:
     armed = [item for item in (*actor.items("item"), natural) if "damage" in _named(item)]
     skill = _checked(own, {"to_hit": _ATTACK_FIELDS["to_hit"]})[0].get("to_hit", 0)
     numbers = {path.lower(): attribute.whole("value") for path, attribute in _attributes(actor).items()}
-    draft.add_weapons(
-        armed, lambda item: _weapon(_named(item), {} if item is natural else _traits(item), skill, numbers)
+
+    def weapon_of(item: ActorData) -> Weapon:
+        return _weapon(_named(item), {} if item is natural else _traits(item), skill, numbers)
+
+    draft.arm(
+        [it for item in armed[: MAX_WEAPONS + 1] for it in draft.read_weapon(item, item.name("Weapon"), weapon_of)]
     )
     draft.skill = skill
 

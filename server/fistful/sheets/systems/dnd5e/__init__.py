@@ -10,7 +10,7 @@ from fistful.sheets.systems.dnd5e.attacks import ITEM_FILTERS, read_attacks
 from fistful.sheets.systems.dnd5e.features import FEATURE_OUTLINE, FEATURE_STORED
 from fistful.sheets.systems.dnd5e.formulas import Wielder
 from fistful.sheets.systems.dnd5e.resistances import RESISTANCE_PATHS, read_resistances
-from fistful.sheets.systems.dnd5e.riders import DESCRIPTION, ON_A_HIT, RIDER_PATHS
+from fistful.sheets.systems.dnd5e.riders import DESCRIPTION, HAS_AN_EFFECT, ON_A_HIT, RIDER_PATHS
 from fistful.sheets.systems.dnd5e.save_attacks import SAVE_ATTACK_STORED
 from fistful.sheets.systems.dnd5e.saves import SAVES_LIVE, SAVES_STORED, read_saves
 from fistful.sheets.systems.dnd5e.supply import SLOTS_LIVE, SLOTS_STORED, SUPPLY_LIVE, SUPPLY_STORED
@@ -94,7 +94,7 @@ PROFILE = Profile(
     settings=("criticalDamageModifiers", "criticalDamageMaxDice"),
     item_filters=ITEM_FILTERS,
     item_outlines={"feat": FEATURE_OUTLINE},
-    descriptions={"weapon": f"{ON_A_HIT}|saving throw", "spell": ON_A_HIT, "feat": ""},
+    descriptions={"weapon": f"{ON_A_HIT}|{HAS_AN_EFFECT}", "spell": ON_A_HIT, "feat": ""},
     description_path=DESCRIPTION,
 )
 
@@ -102,8 +102,10 @@ PROFILE = Profile(
 def read(draft: ActorDraft, actor: ActorData) -> None:
     scores = {ability: actor.whole(f"system.abilities.{ability}.value") for ability in ABILITIES}
     modifiers = {ability: _modifier(score) for ability, score in scores.items() if score is not None}
-    draft.set_dex(modifiers.get("dex"))
-    draft.set_move(_inches(actor, draft.character))
+    if "dex" in modifiers:
+        draft.stats["dex"] = modifiers["dex"]
+    if (inches := _inches(actor, draft.character)) is not None:
+        draft.stats["move"] = int(inches)
     read_armor(draft, actor, modifiers)
     levels = sum(item.whole("system.levels") or 0 for item in actor.items("class"))
     level = max(levels, actor.whole("system.details.cr") or 0, 1)

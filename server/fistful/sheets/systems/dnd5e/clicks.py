@@ -144,6 +144,4 @@ def _boost(label: str, to_hit: list[str], damage: list[str]) -> Boost:
             notes.append(f"{quoted(part)} to its damage is not counted.")
     total = Formula(tuple(term for it in amount for term in it.terms), sum(it.number for it in amount))
     caveat = " ".join(notes)[:MAX_RIDER] or None
-    return Boost(
-        label, int(clamp(bonus, -MAX_BONUS, MAX_BONUS)), dice, as_bonus(total), caveat=caveat
-    )
+    return Boost(label, int(clamp(bonus, -MAX_BONUS, MAX_BONUS)), dice, as_bonus(total), caveat=caveat)

@@ -36,6 +36,8 @@ def read_resistances(draft: ActorDraft, actor: ActorData) -> None:
             types |= set(_OTHERS)
         kinds = [DamageKind(word, bypasses if word in (*_PHYSICAL, "all") else ()) for word in sorted(types)]
         draft.stats[stat] = tuple(kinds[:MAX_KINDS])
+        if lost := kinds[MAX_KINDS:]:
+            draft.leave_out(Caveat(f"It has too many {stat}, so {len(lost)} are up to the GM.", when="struck"))
         if custom := listed.text("custom"):
             draft.leave_out(Caveat(f"Of its {stat}, this is in words, and up to the GM: {custom}", when="struck"))
     draft.stats["damage_threshold"] = int(clamp(actor.whole("system.attributes.hp.dt") or 0, 0, MAX_BONUS))

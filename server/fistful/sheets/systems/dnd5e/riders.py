@@ -13,6 +13,8 @@ from fistful.sheets.systems.prose import as_line, without_markup
 DESCRIPTION = "system.description.value"
 # Where a description starts to say what a hit does. The module reads this pattern too.
 ON_A_HIT = r"\[\[/damage[^\]]*extended[^\]]*\]\]|\bHit(?:</\w+>)?:|\bOn a hit\b"
+# A GM's own monster may say it with no such start. The module reads this pattern too.
+HAS_AN_EFFECT = r"saving throw|\bsave\b|paraly[sz]|poisoned"
 _LOOKUPS = ("target.affects.type", "target.affects.special", "activation.condition", "range.value")
 RIDER_PATHS = (*(f"system.activities.*.{key}" for key in ("save", "check", *_LOOKUPS)), "system.save")
 
@@ -44,6 +46,10 @@ def read_rider(item: ActorData, use: Use, wielder: Wielder) -> str | None:
         rest = _GROWTH.split(rest[damage.end() if damage else 0 :])[0]
         if line := as_line(re.sub(r"^[ .,]*(?:damage[.,] ?)?(?:and )?", "", rest)):
             return line
+    elif wielder.actor.text("type") != "character" and item.text("type") != "spell":
+        text = _ENRICHER.sub(lambda it: _spelled_out(it, system, wielder), without_markup(description))
+        if effect := re.search(HAS_AN_EFFECT, text, re.IGNORECASE):
+            return as_line(text[text.rfind(". ", 0, effect.start()) + 1 :])
     save = save_after_a_hit(item, use, wielder)
     words = save and _test(save, wielder)
     return f"{words} saving throw." if words else None

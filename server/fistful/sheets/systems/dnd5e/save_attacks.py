@@ -27,13 +27,17 @@ SAVE_ATTACK_STORED = (
 
 _SHAPES = ("circle", "cone", "cube", "cylinder", "line", "radius", "sphere", "square", "wall")
 _FEET_IN_A_METER = 10 / 3
-_SAVE = re.compile(r"\bdc (?P<dc>[0-9]{1,2}) (?P<ability>str|dex|con|int|wis|cha)\w+ sav")
+_SAVE = re.compile(r"\bdc (?P<dc>[0-9]{1,2}) (?P<ability>str|dex|con|int|wis|cha)\w* sav")
 _CONDITIONS = "blinded|charmed|deafened|frightened|grappled|paralyzed|petrified|poisoned|prone|restrained|stunned"
 _INFLICTS = re.compile(
     rf"\b(?:or (?:be|become|fall|is)|and (?:be|is)|(?<!already )has the|becomes?|knocked)(?: also)? ({_CONDITIONS})\b"
 )
 # Not a spider's poison, which paralyzes only at 0 hit points.
-_PARALYZES = re.compile(r"\bor (?:be|become) paralyzed\b|failure: (?:[^.]*, and )?the target has the paralyzed\b")
+_PARALYZES = re.compile(
+    r"\bor (?:be|become) paraly[sz]ed\b|failure: (?:[^.]*, and )?the target has the paralyzed\b"
+    r"|\bon a (?:failure|failed save),? (?:it|the \w+) (?:is|becomes) paraly[sz]ed\b"
+    r"|\bor (?:be|become) poisoned for 1 minute\. [^.]*\bis paraly[sz]ed\b"
+)
 
 
 def read_save_attack(item: ActorData, use: Use, wielder: Wielder, grant: Grant | None) -> Weapon:
@@ -58,6 +62,7 @@ def read_save_attack(item: ActorData, use: Use, wielder: Wielder, grant: Grant |
     _read_area(weapon, item, use)
     if sum(it.text("type") == "save" for it in item.entries("system.activities").values()) > 1:
         weapon.caveats = (*caveats, "It calls for other saves too, which are on the sheet.")
+        weapon.not_counted = (f"other effects of {item.name('an attack')}",) * (not weapon.harmless and not spell)
         return weapon
     _read_paralysis(weapon, item)
     conditions = dict.fromkeys([*_statuses(item), *_INFLICTS.findall(_words(item))])
