@@ -11,8 +11,8 @@ from fistful.sheets.maps.paths import hp_path_of_setting
 from fistful.sheets.reading import Creature, Reading
 from fistful.sheets.samples import sample, sample_names
 from fistful.sheets.stat_files import read_attack_fields, read_fields, read_stats, read_traits
-from fistful.sheets.systems.actor_data import Profile
 from fistful.sheets.systems.exports import is_export
+from fistful.sheets.systems.profiles import Profile
 from fistful.typed.text import decode_text
 
 __all__ = [

@@ -13,8 +13,9 @@ from fistful.sheets.maps.files import BUNDLED, bundled_map, map_of_setting, read
 from fistful.sheets.maps.misses import Miss
 from fistful.sheets.maps.system_map import SystemMap
 from fistful.sheets.reading import Creature
-from fistful.sheets.systems.actor_data import ActorData, Profile
+from fistful.sheets.systems.actor_data import ActorData
 from fistful.sheets.systems.exports import modernized, system_of, version_of
+from fistful.sheets.systems.profiles import Profile
 from fistful.words import find_word, is_blank, shown
 
 SYSTEMS = tuple(sorted(BUNDLED))

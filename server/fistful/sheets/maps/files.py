@@ -20,7 +20,7 @@ from fistful.sheets.maps.lines import LineReader, bad_map, texts
 from fistful.sheets.maps.paths import HP_EXAMPLE, hp_path_of_map, hp_path_of_setting, plain_path
 from fistful.sheets.maps.scope import Line
 from fistful.sheets.maps.system_map import SystemMap
-from fistful.sheets.systems.actor_data import SuitedRule
+from fistful.sheets.systems.profiles import SuitedRule
 from fistful.sheets.systems.traits import trait_key
 from fistful.typed.documents import parse_document, read_text
 from fistful.words import canonical, find_word, shown, squashed

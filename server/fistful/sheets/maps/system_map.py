@@ -10,8 +10,9 @@ from msgspec.structs import replace
 from fistful.sheets.maps.layouts import Layout, Section
 from fistful.sheets.maps.paths import Path, plain_path, to_send
 from fistful.sheets.systems import dnd5e, ose, worldbuilding
-from fistful.sheets.systems.actor_data import ActorData, Profile, SuitedRule
+from fistful.sheets.systems.actor_data import ActorData
 from fistful.sheets.systems.actor_draft import ActorDraft
+from fistful.sheets.systems.profiles import Profile, SuitedRule
 
 
 class Supplement(Protocol):

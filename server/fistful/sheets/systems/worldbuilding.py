@@ -11,8 +11,9 @@ from fistful.sheets.damage import read_sheet_damage, read_sum
 from fistful.sheets.details import ATTACK_DETAILS, CREATURE_DETAILS, Reader
 from fistful.sheets.fields import CREATURE_FIELDS, WEAPON_FIELDS
 from fistful.sheets.stat_files import LOOKS_LIKE_A_SCORE
-from fistful.sheets.systems.actor_data import MAX_ENTRIES, ActorData, Profile
+from fistful.sheets.systems.actor_data import MAX_ENTRIES, ActorData
 from fistful.sheets.systems.actor_draft import MAX_WEAPONS, ActorDraft, Weapon
+from fistful.sheets.systems.profiles import Profile
 from fistful.sheets.systems.traits import trait_key
 from fistful.words import as_number, as_switch, is_blank, squashed
 

@@ -3,7 +3,7 @@
 import re
 
 from fistful.sheets.reading import Caveat
-from fistful.sheets.systems.actor_data import ActorData, Profile
+from fistful.sheets.systems.actor_data import ActorData
 from fistful.sheets.systems.actor_draft import ActorDraft
 from fistful.sheets.systems.dnd5e.armor import read_armor
 from fistful.sheets.systems.dnd5e.attacks import ITEM_FILTERS, read_attacks
@@ -16,6 +16,7 @@ from fistful.sheets.systems.dnd5e.saves import SAVES_LIVE, SAVES_STORED, read_sa
 from fistful.sheets.systems.dnd5e.supply import SLOTS_LIVE, SLOTS_STORED, SUPPLY_LIVE, SUPPLY_STORED
 from fistful.sheets.systems.dnd5e.uses import USE_LIVE, USE_STORED
 from fistful.sheets.systems.dnd5e.weapons import MASTERED, WEAPON_STORED
+from fistful.sheets.systems.profiles import Profile
 from fistful.sheets.systems.traits import ABILITIES, ability_traits
 
 _SPEEDS = ("walk", "fly", "swim", "climb", "burrow")

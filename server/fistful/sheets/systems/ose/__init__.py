@@ -3,11 +3,12 @@
 import re
 
 from fistful.rules.stats import DamageKind
-from fistful.sheets.systems.actor_data import ActorData, Profile
+from fistful.sheets.systems.actor_data import ActorData
 from fistful.sheets.systems.actor_draft import ActorDraft
 from fistful.sheets.systems.ose.abilities import IMMUNITY, IN_A_FIGHT
 from fistful.sheets.systems.ose.saves import BLAST_NAME, DESCRIPTION, HALF_DAMAGE
 from fistful.sheets.systems.ose.weapons import read_weapons
+from fistful.sheets.systems.profiles import Profile
 
 _TWEAKS = ("system.thac0.mod.melee", "system.thac0.mod.missile")
 _ITEM_KEYS = "equipped damage bonus melee missile slow counter.max pattern save roll memorized"
