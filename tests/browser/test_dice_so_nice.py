@@ -1,7 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.game import api, cards, eventually
+from tests.browser.game import api, cards, click, eventually
+from tests.browser.test_counters import label
 
 
 @pytest.mark.wiretap
@@ -25,13 +26,36 @@ def test_the_bar_the_skull_and_the_floating_number_wait_for_the_dice_unless_the_
     eventually(lambda: goblin.statuses, {"dead"})
     eventually(lambda: [each["text"] for each in ann.floats], ["-7"])
 
+    a_reroll_waits_too(game, gm, ann, bob)
+
     gm.hide_tab()
     game.attack(ann, bob, other, 17, 5)
     eventually(lambda: f'"writes":[{{"combatant":"{other.uuid}"' in gm.received_from(game.address), True)
     # As long as the players' own dice take, and half of the time limit.
     gm.page.clock.run_for(3000)
     game.hp_becomes(other, 3)
-    assert gm.dice_shown == [[17, 8]]
+    assert gm.dice_shown[-1] == [18, 3]
+
+
+def a_reroll_waits_too(game, gm, ann, bob):
+    orc = game.token("goblin", name="Orc")
+    api(gm, "command", "set_rule", {"variant": "movement", "add_ons": ["luck"]})
+    game.attack(ann, bob, orc, 2)
+    eventually(lambda: gm.dice_shown[-1], [2])
+    gm.land_dice()
+    game.server.load_dice(18, 3)
+    click(cards(ann).last, "Spend luck")
+    eventually(lambda: gm.dice_shown[-1], [18, 3])
+    eventually(lambda: '"hp":5,' in gm.received_from(game.address).rpartition('"writes":[')[2], True)
+    gm.page.clock.run_for(3000)
+    game.foundry.settle()
+    assert (game.foundry.hp(orc), label(gm, bob).count()) == (7, 0)
+    expect(cards(gm).last.locator(".fistful-result")).to_have_text("Miss")
+
+    gm.land_dice()
+    game.hp_becomes(orc, 5)
+    expect(cards(gm).last.locator(".fistful-result")).to_have_text("2 damage")
+    expect(label(gm, bob)).to_contain_text("Luck")
 
 
 def test_monsters_dice_can_be_hidden_and_ten_quick_attacks_appear_though_one_animation_never_ends(new_game):

@@ -38,6 +38,11 @@ def test_our_own_write_settles_what_was_pending(play):
     assert (play.hp("goblin"), due(play), question(play)) == (7, [], None)
 
 
+def test_the_write_for_a_correction_waits_for_the_dice_of_the_card_that_it_corrects(play):
+    play.do("set_damage", event=play.hurt("goblin", 3), damage="double")
+    assert [write.after for write in due(play)] == [play.seen("gm")["card"]["id"]]
+
+
 def test_an_old_write_that_arrives_late_is_written_over(play):
     play.hurt("goblin", 3)
     (old,) = due(play)

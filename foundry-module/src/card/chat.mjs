@@ -4,6 +4,7 @@ import { link } from "../connection/link.mjs";
 import { queryOnce } from "../connection/requests.mjs";
 import { t } from "../ui/words.mjs";
 import { controlsFor } from "./corrections.mjs";
+import { addsDice, diceOf } from "./landing.mjs";
 import { isPaidBy, offersOn, withoutOffers } from "./offers.mjs";
 import { renderCard } from "../shared/card.mjs";
 import { whenReleased } from "../shared/hands.mjs";
@@ -18,6 +19,8 @@ const shown = new Map();
 const opened = new Set();
 /** Messages that this user's choice has outdated, and that only a GM may change. @type {Set<string>} */
 const behind = new Set();
+/** How each card read before a correction whose dice are still in the air. @type {Map<string, Fistful.Card>} */
+const heldBack = new Map();
 
 export function registerChat() {
   Hooks.on("renderChatMessageHTML", (message, html) => {
@@ -27,6 +30,7 @@ export function registerChat() {
   });
   Hooks.on("deleteChatMessage", ({ id }) => void (id && shown.delete(id) && cards.delete(id)));
   Hooks.on("fistful.event", ({ card, revised = [], lapsed }) => {
+    if (card && addsDice(card)) holdBack(card);
     for (const each of card ? [card, ...revised] : revised) learn(each.id, each);
     for (const [id, each] of lapsed ? cards : []) {
       if (each && !each.corrects && lapsed?.includes(each.event)) learn(id, withoutOffers(each));
@@ -49,8 +53,13 @@ export function registerChat() {
   });
 }
 
-/** @param {string} id */
-export const elementsOf = (id) => (shown.get(id) ?? []).flatMap((reference) => reference.deref() ?? []);
+/** Dice So Nice hides a new message until its dice land, but not one that gains some. @param {Fistful.Card} card */
+async function holdBack(card) {
+  const before = heldBack.get(card.id) ?? cards.get(card.id);
+  if (before) heldBack.set(card.id, withoutOffers(before));
+  await diceOf(card);
+  if (heldBack.delete(card.id)) draw(card.id);
+}
 
 /** Says on its card that the sheets have yet to hear of a choice. @param {string} id */
 export function markPending(id) {
@@ -86,7 +95,8 @@ function learn(id, card) {
 
 /** @param {string} id */
 function draw(id) {
-  for (const html of elementsOf(id)) whenReleased(html, () => drawOver(html, id));
+  const elements = (shown.get(id) ?? []).flatMap((reference) => reference.deref() ?? []);
+  for (const html of elements) whenReleased(html, () => drawOver(html, id));
 }
 
 /**
@@ -94,7 +104,7 @@ function draw(id) {
  * @param {string} id
  */
 function drawOver(html, id) {
-  const [card, content] = [cards.get(id), html.querySelector(".message-content")];
+  const [card, content] = [heldBack.get(id) ?? cards.get(id), html.querySelector(".message-content")];
   if (!card || !content) {
     // A restore may have given its number to another event, which these would then correct.
     for (const controls of html.querySelectorAll(".fistful-controls, .fistful-offers")) controls.remove();

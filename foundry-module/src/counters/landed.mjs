@@ -1,7 +1,6 @@
 /** A standing changes before its card is even posted. It shows on a token only once that card's dice have landed. */
 
-import { hasDiceSoNice, landed } from "../card/landing.mjs";
-import { overhear } from "../waiting.mjs";
+import { diceOf, hasDiceSoNice } from "../card/landing.mjs";
 
 /** By combatant, the dice that its latest change waits for. @type {Map<string, Promise<unknown>>} */
 const waiting = new Map();
@@ -18,7 +17,7 @@ export function registerLanded() {
   /** @type {Promise<unknown>} */
   let latest = Promise.resolve();
   // The server tells of an event first, and then of the standings that it changed.
-  Hooks.on("fistful.event", ({ card }) => void (card && hasDiceSoNice() && (latest = diceOf(card.id))));
+  Hooks.on("fistful.event", ({ card }) => void (card && hasDiceSoNice() && (latest = diceOf(card))));
   Hooks.on("fistful.standings", (combatants) => {
     const dice = Promise.all([latest, ...combatants.map((each) => waiting.get(each))]).then(() => {
       const free = combatants.filter((each) => waiting.get(each) === dice && waiting.delete(each));
@@ -26,11 +25,4 @@ export function registerLanded() {
     });
     for (const each of combatants) waiting.set(each, dice);
   });
-}
-
-/** @param {string} id Of a card's message. */
-async function diceOf(id) {
-  const isOurs = (/** @type {{id: string}} */ message) => message.id === id;
-  if (!game.messages.has(id)) await overhear("createChatMessage", isOurs, () => {});
-  await landed(id);
 }

@@ -88,7 +88,9 @@ def _write(combatant_id: str, combatant: Combatant, sheet: SheetHealth, past: Pa
     floats = health.total - shown.total if shown and _all_public(combatant_id, combatant, past) else 0
     # A mark alone must leave a number below 0 as it was typed.
     hp = sheet.hp if sheet.hp is not None and shown == health else health.hp
-    return Write(combatant_id, sheet, hp, health.temp, mark, event.id, floats)
+    # A correction's new dice go onto the message that it corrects.
+    after = event.patch.action.id if event.patch.action else event.id
+    return Write(combatant_id, sheet, hp, health.temp, mark, after, floats)
 
 
 def _all_public(combatant_id: str, combatant: Combatant, past: Past) -> bool:

@@ -49,9 +49,12 @@ const dice3d = strict("game.dice3d", {
     new Promise((resolve) => Hooks.on("diceSoNiceRollComplete", (done) => void (done === id && resolve(true)))),
 });
 
-/** It throws the rolls that an update adds, and hides only Foundry's own boxes for them. */
-function animateAddedRolls(message, _, { dsnCountAddedRoll: added = 0 }) {
-  if (game.dice3d && message.isContentVisible && added > 0) animate(message.rolls.slice(-added));
+/** It throws the rolls that an update adds, with the same hooks, and hides only Foundry's own boxes for them. */
+async function animateAddedRolls(message, _, { dsnCountAddedRoll: added = 0 }) {
+  if (!game.dice3d || !message.isContentVisible || added <= 0) return;
+  Hooks.callAll("diceSoNiceRollStart", message.id, { roll: message.rolls.at(-added), user: message.author });
+  await animate(message.rolls.slice(-added));
+  Hooks.callAll("diceSoNiceRollComplete", message.id);
 }
 
 export function installDiceSoNice() {
