@@ -177,3 +177,9 @@ def test_a_save_attack_catches_every_target_and_each_has_its_higher_level(play):
     strikes = planned(play, {"item": "b"}, targets=("goblin", "ogre", "ranger", "ogre"), click=click)
     higher = (Boost("Higher level", damage="2d6"),)
     assert [(it.target, it.boosts, it.extras) for it in strikes] == [("goblin", higher, ()), ("ogre", higher, ())]
+
+
+def test_a_save_attack_keeps_the_extra_damage_that_was_asked_for(play):
+    play.put("ranger", RANGER | {"attacks": [BREATH]})
+    strikes = planned(play, {"item": "b"}, targets=("goblin", "ogre"), extras=[{"label": "Empowered", "damage": "+3"}])
+    assert [[extra.damage for extra in it.extras] for it in strikes] == [["3"], ["3"]]

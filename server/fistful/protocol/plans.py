@@ -16,7 +16,8 @@ from fistful.table.views.arms import NO_CHOICE, Arms, arms_view
 
 
 def plan_attack(query: PlanAttack, world: World, viewer: Viewer, no_scribe: bool) -> AttackPlan:
-    extras = tuple(map(read_extra, [*query.extras, *(query.click.extras() if query.click else ())]))
+    asked = tuple(map(read_extra, query.extras))
+    extras = (*asked, *map(read_extra, query.click.extras() if query.click else ()))
     pairs = deal(query.attackers, query.targets)
     arms = {
         key: arms_view(world, viewer, key, query.weapons.get(key, NO_CHOICE), query.last.get(key, NO_CHOICE))
@@ -34,7 +35,7 @@ def plan_attack(query: PlanAttack, world: World, viewer: Viewer, no_scribe: bool
         boosts = tuple(query.click.higher_level()) if query.click else ()
         # A save attack catches every target, however many others attack beside it.
         caught = [
-            replace(_armed(pair, arms[ref.combatant]), boosts=boosts)
+            replace(_armed(pair, arms[ref.combatant]), boosts=boosts, extras=asked)
             for ref in dict.fromkeys(query.attackers)
             if ref.combatant in blasts
             for pair in deal([ref], [it for it in _one_each(query.targets) if it not in query.attackers])
