@@ -105,6 +105,7 @@ def test_overrides_are_for_a_token_or_its_actor_and_outlast_the_sheet(game):
     base.update({"system.movement.base": 30, "system.hp.max": 9})
     eventually(lambda: game.combatant(second).figure.stats.hp, 9)
     assert moves() == [15, 9]
+    expect(row(window, "hp").locator("input")).to_have_value("9")
 
     for cleared in (9, 3):
         click(window, "Clear what was set for Move")

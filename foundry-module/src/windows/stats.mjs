@@ -11,7 +11,15 @@ import { counterSection } from "./counters.mjs";
 import { FistfulWindow, form, section } from "./window.mjs";
 
 /** @type {(keyof Fistful.Commands)[]} */
-const EDITS = ["set_stat", "add_attack", "remove_attack", "set_left_out", "set_overrides", "set_rule"];
+const EDITS = [
+  "set_stat",
+  "add_attack",
+  "remove_attack",
+  "set_left_out",
+  "set_overrides",
+  "set_two_weapons",
+  "set_rule",
+];
 const DELETIONS = /** @type {const} */ (["deleteToken", "deleteActor", "deleteScene"]);
 
 export class StatsWindow extends FistfulWindow {
@@ -31,14 +39,14 @@ export class StatsWindow extends FistfulWindow {
   }
 
   /**
-   * Another GM, or a macro, may be editing the same creature.
+   * Its sheet or its hit points may change, and another GM or a macro may be editing it too.
    * @override
    * @param {Fistful.EventView | string[]} heard An event, or those whose standings have changed.
    */
   follow(heard) {
-    if (!actorOf(this.#combatant)) this.render();
-    else if (Array.isArray(heard) ? heard.includes(this.#combatant) : EDITS.some((it) => it === heard.type))
-      this.render();
+    const changed = Array.isArray(heard) ? heard : [heard.combatant, ...Object.keys(heard.hit_points ?? {})];
+    const edited = !Array.isArray(heard) && EDITS.some((it) => it === heard.type);
+    if (edited || changed.includes(this.#combatant) || !actorOf(this.#combatant)) this.render();
   }
 
   /** @override */
