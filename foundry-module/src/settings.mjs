@@ -45,6 +45,12 @@ export const offeredAddOns = keyedSetting("offered");
 /** A secret is filed under its address, so an address that someone else sets never receives an old one. */
 export const secretKey = (address = serverAddress(), world = worldKey()) => `${address} ${world} ${game.user.id}`;
 
+/** Of the game system. Undefined for one that this version lacks. @type {(key: string) => unknown} */
+export function systemSetting(key) {
+  const [scope, name, whole] = /** @type {any[]} */ ([game.system.id, key, `${game.system.id}.${key}`]);
+  return game.settings.settings.has(whole) ? game.settings.get(scope, name) : undefined;
+}
+
 /** The roll mode chosen under the chat box, by its v14 name. */
 export function rollMode() {
   // The types stop at v13, and on v14 the old setting reads null.

@@ -57,7 +57,10 @@ function askAbout(combatants) {
 async function askDue() {
   while (due.size && link.connected) {
     const combatants = [...due].slice(0, BATCH);
-    for (const each of combatants) [due.delete(each), asking.add(each)];
+    for (const each of combatants) {
+      due.delete(each);
+      asking.add(each);
+    }
     try {
       const answer = link.setup?.keeps.standings ? await queryOnce("standings", { combatants }) : null;
       learn([...asking], answer?.combatants ?? {});

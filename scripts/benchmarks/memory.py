@@ -19,7 +19,8 @@ from fistful.dice import SeededDice
 from fistful.rules import Attack, Modifier
 from fistful.rules.stats import MAX_HP, MAX_NAME
 from fistful.sheets import Reading, sample
-from fistful.store.formats.recordings import event_line, header_line
+from fistful.store.formats.ascii_json import ascii_line
+from fistful.store.formats.recordings import header_line
 from fistful.table import commands
 from fistful.table.access import Viewer
 from fistful.table.apply import apply
@@ -115,7 +116,7 @@ def measure(folder: Path, arguments: str) -> tuple[float, float]:
 def record(path: Path, play: Callable[[Campaign], Iterator[Event]], events: int) -> None:
     with path.open("wb") as file:
         file.write(header_line("0123456789ab", "Campaign", events))
-        file.writelines(map(event_line, islice(play(Campaign()), events)))
+        file.writelines(map(ascii_line, islice(play(Campaign()), events)))
 
 
 def within_limits(play: Callable[[Campaign], Iterator[Event]], events: int, *command_lines: str) -> bool:

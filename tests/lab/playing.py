@@ -8,7 +8,8 @@ from fistful.dice import ScriptedDice, SeededDice
 from fistful.lab.report.session import read_session
 from fistful.rules.files import read_rule
 from fistful.sheets import Reading, sample
-from fistful.store.formats.recordings import event_line, header_line
+from fistful.store.formats.ascii_json import ascii_line
+from fistful.store.formats.recordings import header_line
 from fistful.table import commands
 from fistful.table.access import Viewer
 from fistful.table.apply import apply
@@ -66,7 +67,7 @@ class Game:
 
     def recording(self):
         header = header_line("0123456789ab", "Test world", len(self.events))
-        return header + b"".join(map(event_line, self.events))
+        return header + b"".join(map(ascii_line, self.events))
 
 
 def evening():

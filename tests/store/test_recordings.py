@@ -12,7 +12,8 @@ from hypothesis import strategies as st
 from fistful.dice import SeededDice
 from fistful.errors import Refusal
 from fistful.store.database import Database
-from fistful.store.formats.recordings import event_line, header_line, read_recording
+from fistful.store.formats.ascii_json import ascii_line
+from fistful.store.formats.recordings import header_line, read_recording
 from fistful.store.log import Log
 from fistful.store.transfer import export_lines, import_recording
 from fistful.store.worlds import all_worlds
@@ -30,7 +31,7 @@ from tests.support.server import fistful
 
 OLDEST = (Path(__file__).parents[1] / "formats" / "recording-1.jsonl").read_text(encoding="utf-8")
 GAME = read_recording(OLDEST.encode(), "")
-LATEST = b"".join([header_line(GAME.header.world, GAME.header.name, 19), *map(event_line, GAME.events)]).decode()
+LATEST = b"".join([header_line(GAME.header.world, GAME.header.name, 19), *map(ascii_line, GAME.events)]).decode()
 in_each_format = pytest.mark.parametrize("text", [OLDEST, LATEST], ids=["oldest", "latest"])
 GM = Viewer("gm", gm=True)
 

@@ -1,5 +1,7 @@
 /** Reading an actor by the paths that the server names. This is all that the module knows of a game system. */
 
+import { systemSetting } from "../settings.mjs";
+
 /**
  * Only what the server's reader uses: a high-level character is hundreds of kilobytes whole.
  * @param {Actor.Implementation} actor
@@ -7,15 +9,10 @@
  */
 export function trim(actor, profile) {
   const items = actor.items.filter((item) => profile.item_types.includes(item.type));
-  const known = profile.settings.filter((key) =>
-    game.settings.settings.has(/** @type {any} */ (`${game.system.id}.${key}`)),
-  );
-  /** @type {(scope: any, key: any) => unknown} */
-  const setting = (scope, key) => game.settings.get(scope, key);
   return {
     ...pick(actor.toObject(), profile.stored),
     live: { ...pick(actor, profile.live), statuses: conditionsOf(actor), systemVersion: game.system.version },
-    settings: Object.fromEntries(known.map((key) => [key, setting(game.system.id, key)])),
+    settings: Object.fromEntries(profile.settings.map((key) => [key, systemSetting(key)])),
     items: items.flatMap((item) => trimItem(item, profile)),
   };
 }

@@ -1,8 +1,9 @@
 /** Dungeon Crawl Classics fires a hook with the terms of a roll to hit. Its own penalties for range are among them by then. */
 
 import { isShiftHeld } from "../actions/clicks.mjs";
+import { systemSetting } from "../settings.mjs";
 import { t } from "../ui/words.mjs";
-import { named, systemSetting, takeOver } from "./take-over.mjs";
+import { named, takeOver } from "./take-over.mjs";
 
 /** @type {import("./take-over.mjs").Adapter} */
 export const adapter = {

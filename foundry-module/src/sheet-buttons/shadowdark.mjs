@@ -1,7 +1,7 @@
 /** Shadowdark 4 fires a hook after its own dialog, with formulas that have every talent and choice in them. */
 
-import { chosenVisibility } from "../settings.mjs";
-import { named, systemSetting, takeOver } from "./take-over.mjs";
+import { chosenVisibility, systemSetting } from "../settings.mjs";
+import { named, takeOver } from "./take-over.mjs";
 
 const dice = () => /** @type {any} */ (globalThis).shadowdark?.dice;
 

@@ -81,12 +81,6 @@ export function sayIfOutOfReach(actor) {
   if (isOn() && !(link.connected && actor.getActiveTokens().length)) sayNotPlayed(obstacle(actor) ?? link.explanation);
 }
 
-/** Of the game system. One that this version lacks is off. @type {(key: string) => unknown} */
-export function systemSetting(key) {
-  const [scope, name] = /** @type {any[]} */ ([game.system.id, key]);
-  return game.settings.settings.has(/** @type {any} */ (`${scope}.${key}`)) && game.settings.get(scope, name);
-}
-
 /** The words for each key whose value holds. @type {(found: Record<string, unknown>) => string[]} */
 export const named = (found) => Object.keys(found).flatMap((key) => (found[key] ? t(`FISTFUL.sheet.own.${key}`) : []));
 

@@ -10,7 +10,7 @@ from fistful.lab.report.periods import WHOLE_CAMPAIGN, Period
 from fistful.lab.report.session import read_session
 from fistful.store.database import Database, Statement
 from fistful.store.formats.ascii_json import ascii_line
-from fistful.store.formats.recordings import Recording, event_line, header_line
+from fistful.store.formats.recordings import Recording, header_line
 from fistful.store.formats.references import References
 from fistful.store.histories import world_history
 from fistful.store.layout import locked
@@ -27,7 +27,7 @@ def export_lines(database: Database, world: WorldRecord, period: Period = WHOLE_
     log = Log(database, world.id)
     head, after, through = recording_head(log, world, period, log.last_seq())
     yield head
-    yield from map(event_line, log.events(after, through))
+    yield from map(ascii_line, log.events(after, through))
 
 
 def recording_head(log: Log, world: WorldRecord, period: Period, through: int) -> tuple[bytes, int, int]:

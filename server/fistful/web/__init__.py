@@ -1,1 +1,1 @@
-"""Socket.IO and HTTP: the only part of the server that waits on anything."""
+"""The server as browsers reach it, by Socket.IO and HTTP."""

@@ -1,6 +1,7 @@
 /** An attack in 1.6. The map has read all that it adds up, so only the dialog's choices and the ammunition are left. */
 
-import { named, systemSetting } from "../take-over.mjs";
+import { systemSetting } from "../../settings.mjs";
+import { named } from "../take-over.mjs";
 import { BURST_SHOTS, cannotCount, choicesOf } from "./choices.mjs";
 
 /** @type {(actor: any, weapon: any, type: string) => import("./choices.mjs").WwnClick | null} */

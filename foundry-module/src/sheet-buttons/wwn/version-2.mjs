@@ -1,8 +1,9 @@
 /** An attack in 2.0, whose `assembleAttack` gives the formulas with every focus and effect in them. */
 
+import { systemSetting } from "../../settings.mjs";
 import { targetedTokens } from "../../tokens.mjs";
 import { t } from "../../ui/words.mjs";
-import { named, systemSetting } from "../take-over.mjs";
+import { named } from "../take-over.mjs";
 import { BURST_SHOTS, cannotCount, choicesOf } from "./choices.mjs";
 
 // With Shocking Assault every foe counts as unarmored, so the Shock reaches any armor class.

@@ -57,10 +57,6 @@ def header_line(world_id: str, name: str, events: int, after: int = 0) -> bytes:
     return ascii_line(Header(_KIND, FORMAT, world_id, name, events, after))
 
 
-def event_line(event: Event) -> bytes:
-    return ascii_line(event)
-
-
 def open_recording(file: io.BufferedReader, source: str) -> Recording:
     """Its events are read as they are asked for, and a fault in one is refused only then."""
     header, opening, lines = _begin(file, source)

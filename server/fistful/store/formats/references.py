@@ -24,7 +24,6 @@ class References:
     """Give it every event, in order. `past` must find each one, the latest too."""
 
     def __init__(self, past: Past) -> None:
-
         # Every row of a card may look back to the same large event.
         @lru_cache(maxsize=32)
         def touched(seq: int) -> _Touched:

@@ -1,4 +1,4 @@
-"""Reading an event of any format. Nothing else in Fistful knows of an earlier one.
+"""Reading an event of any format. Nothing else in Fistful sees the shape of an earlier one.
 
 Each step takes an event's JSON from one format to the next. A released step is never edited: add another.
 """

@@ -10,7 +10,8 @@ from fistful.lab.simulate.lineup import Fighter, Lineup, Plan
 from fistful.protocol import answers, queries
 from fistful.protocol.audits import AuditWriteUp, ReadCreatures
 from fistful.protocol.messages import LabProgress
-from fistful.store.formats.recordings import event_line, header_line
+from fistful.store.formats.ascii_json import ascii_line
+from fistful.store.formats.recordings import header_line
 from fistful.table.commands import TokenRef
 from fistful.table.counters.muster import own_state
 from fistful.table.state import World
@@ -98,7 +99,7 @@ def _teller(query: Struct, connection: Connection) -> Progress:
 def _page(room: Room, head: bytes, after: int, through: int) -> answers.RecordingPage:
     text = bytearray(head)
     for event in room.log.page(after, through, _PAGE_EVENTS, _PAGE_BYTES):
-        text += event_line(event)
+        text += ascii_line(event)
         after = event.seq
     return answers.RecordingPage(text.decode(), after, through)
 
