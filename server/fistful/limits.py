@@ -40,8 +40,10 @@ def limit_of(kind: type[Struct], field: str) -> Limit | None:
 
 
 def _fault(value: Any, bounds: _Bounds, name: str) -> str | None:
-    if (limit := bounds.own.get(type(value))) and (fault := _past(limit, value, name)):
-        return fault
+    if limit := bounds.own.get(type(value)):
+        size = value if isinstance(value, int) else len(value)
+        if not limit.least <= size <= limit.most:
+            return _past(limit, value, name)
     if isinstance(value, Struct):
         for field, (its, default) in _fields(type(value)).items():
             # Most fields are left at their defaults.
@@ -60,14 +62,11 @@ def _contents(value: Any, keys: _Bounds | None, entries: _Bounds, name: str) -> 
     return [(entry, entries, name) for entry in value] if isinstance(value, list | tuple) else []
 
 
-def _past(limit: Limit, value: Any, name: str) -> str | None:
-    size = value if isinstance(value, int) else len(value)
-    if limit.least <= size <= limit.most:
-        return None
+def _past(limit: Limit, value: Any, name: str) -> str:
     span = f"from {limit.least:,} to {limit.most:,}"
     if isinstance(value, int):
         return f"{quoted(name)} is past its limit. Give a number {span}."
-    return f"{quoted(name)} has {size:,} {'characters' if isinstance(value, str) else 'entries'}. Give {span}."
+    return f"{quoted(name)} has {len(value):,} {'characters' if isinstance(value, str) else 'entries'}. Give {span}."
 
 
 @cache

@@ -264,8 +264,9 @@ def _sentence(key: str, typed: object) -> str:
 
 def _having(inner: Getter, words: list[str]) -> Getter:
     def get(scope: Scope) -> bool:
-        value = scope.quietly(inner)
-        held = "" if value is None else "\n".join(value) if isinstance(value, list) else text_of(value)
+        if (value := scope.quietly(inner)) is None:
+            return False
+        held = "\n".join(value) if isinstance(value, list) else text_of(value)
         scope.work.spend(len(held) // 100)
         held = held.lower()
         return any(word in held for word in words)

@@ -106,9 +106,9 @@ class Scope:
         if sheet is None:
             return None
         value = sheet.at(path.parts, path.side)
-        if path.query:
+        if path.query and (value := value or None) is not None:
             work.weigh(value)
-            value = search(path, value) if value else None
+            value = search(path, value)
         if value is not None and (value := taken(value)) is not None:
             work.tried[path.text] = None
             if type(value) is not int:
