@@ -196,6 +196,18 @@ def test_a_breath_does_as_much_as_the_dragon_has_left(play):
     assert "Goblin's hit points" in play.card(card)["rows"][0]["outdated"][0]
 
 
+def test_a_breath_is_the_same_for_all_its_targets_whatever_it_does_to_the_dragon(play):
+    breath = {"name": "Breath", "damage": "@hp_left", "save": "breath", "on_save": "half"}
+    play_with(play, 'name = "Strain"\n[[then]]\nlabel = "Strain"\nwhen = "@hit"\nhurt.self = 2')
+    play.put("dragon", GOBLIN | {"hp": 8, "attacks": [breath]})
+    for name in "abc":
+        play.put(name, GOBLIN | {"hp": 20, "saves": {"breath": 12}})
+    card = play.do("attack", 1, 1, strikes=[{"attacker": "dragon", "target": it} for it in "ab"])
+    assert [play.hp(it) for it in ("a", "b", "dragon")] == [12, 12, 4]
+    play.do("retarget", event=card, strike=1, target="c")
+    assert [play.hp(it) for it in ("b", "c", "dragon")] == [20, 12, 4]
+
+
 def test_a_character_is_marked_defeated_by_an_add_on_and_never_by_hit_points_alone(play):
     play.put("hero", actor=json.loads(BOBS_SHEET.read_text(encoding="utf-8")), stats=None, system="ose")
     play_with(play, "dying").hurt("hero", 99)

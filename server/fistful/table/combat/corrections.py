@@ -10,7 +10,7 @@ from fistful.rules import State
 from fistful.table.combat.actions import corrected_action
 from fistful.table.combat.redeciding import aimed_again, as_ruled, dealing, figure_of, with_damage
 from fistful.table.combat.revising import Revision
-from fistful.table.combat.strikes import has_dealt_extras, roll_row
+from fistful.table.combat.strikes import attacker_as_found, has_dealt_extras, roll_row
 from fistful.table.commands import Confirm, Correction, Retarget, SetDamage, Undo
 from fistful.table.context import Context
 from fistful.table.counters.muster import Muster, state_after
@@ -90,10 +90,8 @@ def _retargeted(
     target, stats = context.participant(command.target, command.target_token)
     states = row.rolled.states
     if rule.has_state:
-        states = (
-            _attacker_after(context, attacker, [row] if row.asked.cause else [*earlier, row]),
-            muster.state(command.target),
-        )
+        own = _attacker_after(context, attacker, [row] if row.asked.cause else [*earlier, row])
+        states = attacker_as_found(row.asked, states[0], own), muster.state(command.target)
     aimed = aimed_again(context, card, Row(replace(row.asked, target=target, choices=()), Rolled(states=states)), stats)
     moved = roll_row(rule, aimed, context.dice, row.rolled.rolls)
     if moved.rolled.hits or moved.rolled.damage or (row.amount and not row.rolled.hits):

@@ -162,15 +162,19 @@ def has_dealt_extras(asked: Asked, rows: Iterable[Row]) -> bool:
     return bool(asked.extras) and not asked.by_save and any(it.asked.extras and it.rolled.damage for it in own)
 
 
+def attacker_as_found(asked: Asked, first: State, now: State) -> State:
+    """A save attack strikes all at once, so a breath's size does not follow what its rows do to the dragon."""
+    return replace(now, hp=first.hp) if asked.by_save else now
+
+
 def _as_things_stand(rule: Rule, muster: Muster, aimed: Aimed) -> Aimed | None:
     """After the card's rows so far. None if they have put its attacker out of the fight."""
     asked, strike = aimed.asked, aimed.ready.strike
     if has_dealt_extras(asked, muster.rows):
         asked, strike = replace(asked, extras=()), replace(strike, extras=())
     if muster.rows and rule.has_state:
-        strike = replace(
-            strike, states=(muster.state(asked.participant("self").combatant), muster.state(asked.target.combatant))
-        )
+        own = attacker_as_found(asked, strike.states[0], muster.state(asked.participant("self").combatant))
+        strike = replace(strike, states=(own, muster.state(asked.target.combatant)))
     if strike == aimed.ready.strike:
         return aimed
     ready = rule.ready(strike)
