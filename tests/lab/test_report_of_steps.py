@@ -111,3 +111,17 @@ def test_a_comparison_is_of_strikes_before_any_choice_and_says_so():
     made = compare(game.session(), usual_rules(game.session())[:1], Plan(50))
     assert (made.hits, made.summaries[0].expected_hits) == (0, pytest.approx(0.5)) and made.summaries[0].fights
     assert "only wins and rounds have all of Spend luck" in str(comparison_document(made))
+    table = next(it for it in comparison_document(made).sections if it.heading == "The whole session").blocks[0]
+    assert [row[:3] for row in table.rows[:2]] == [["After choices", "1", "6"], ["As rolled, before choices", "0", "0"]]
+    assert (make_report(game.session()).hits, make_report(game.session()).damage) == (1, 6)
+
+
+def test_a_comparison_says_what_each_rule_leaves_out():
+    game = playing("regeneration")
+    game.put("troll")
+    game.attack("bob", "troll", 1)
+    made = compare(game.session(), [*usual_rules(game.session())[:1], rule_of(EVEN)], Plan(10))
+    assert [it.text for it in comparison_document(made).sections[0].blocks[0].items] == [
+        "Troll's regeneration (under Even)",
+        "Fire or acid, which nobody ticked (under Even + Regeneration)",
+    ]

@@ -139,6 +139,20 @@ def test_a_rule_that_lacks_saves_says_whose_before_the_figures_of_another():
     assert [it.button for it in left_out.blocks[0].items if "paralysis" in it.text] == [""]
 
 
+def test_what_only_some_rules_leave_out_says_which():
+    rules = [with_add_ons(Rule("classic"), [bundled_add_on("paralysis")]), Rule("classic"), MOVEMENT]
+    fight, plan = lineup(["bob"], ["ghoul"]), Plan(10)
+    simulations = [try_rule(it, fight, plan) for it in rules]
+    for featured, heading, button in (
+        (True, "Not counted under the other rules", ""),
+        (False, "Not counted", "Count it"),
+    ):
+        sections = {it.heading: it for it in simulation_document(fight, plan, simulations, featured=featured).sections}
+        found = [(it.text, it.button) for it in sections[heading].blocks[0].items if "paralysis" in it.text]
+        assert found == [("Ghoul's paralysis (under Classic and Movement as defense)", button)]
+        assert "Advantage, like any toggle" in sections[""].blocks[0].text
+
+
 def test_a_side_is_neither_empty_nor_huge():
     with pytest.raises(Refusal, match="The party has nobody who can fight"):
         lineup([], ["goblin"])

@@ -22,23 +22,26 @@ def comparison_document(comparison: Comparison) -> Document:
     method = f"The party is whoever players own, and everyone starts unhurt. {plan.tactics} The seed is {plan.seed}."
     if comparison.skipped:
         method += f" Only the latest {len(comparison.encounters)} encounters are fought; `fistful compare` fights all."
-    as_rolled = ["As rolled", f"{comparison.hits:,}", f"{comparison.damage:,}", BLANK, BLANK]
-    table = Table(
-        ["Rule", "Hits", "Damage", "Party wins", "Mean rounds"], [as_rolled, *map(_cells, comparison.summaries)]
-    )
+    rows = [*_as_played(comparison), *map(_cells, comparison.summaries)]
+    table = Table(["Rule", "Hits", "Damage", "Party wins", "Mean rounds"], rows)
     findings = comparison.findings or [Finding("Nothing stands out in these figures.")]
     notes = [*reasons(comparison.summaries), *_left_out(comparison), Paragraph(method, aside=True)]
-    # Those of the other rules would mostly be their own boxes, which nobody could have ticked.
-    first_rules = [it for encounter in comparison.encounters for it in encounter.simulations[:1]]
     return Document(
         title,
         [
-            *not_counted_sections(it for simulation in first_rules for it in simulation.not_counted),
+            *not_counted_sections(it for encounter in comparison.encounters for it in encounter.simulations),
             Section("Findings", [Findings(findings)]),
             Section("The whole session", [table, Paragraph(opening), *notes]),
             *map(_encounter, comparison.encounters),
         ],
     )
+
+
+def _as_played(comparison: Comparison) -> list[list[str]]:
+    """The rules' figures are before any choice, and a report's are after."""
+    rolled, chosen = (comparison.hits, comparison.damage), comparison.after_choices
+    rows = {"As rolled": rolled} if rolled == chosen else {"After choices": chosen, "As rolled, before choices": rolled}
+    return [[label, f"{hits:,}", f"{damage:,}", BLANK, BLANK] for label, (hits, damage) in rows.items()]
 
 
 def _left_out(comparison: Comparison) -> list[Block]:
@@ -48,9 +51,8 @@ def _left_out(comparison: Comparison) -> list[Block]:
             f"Hits and damage are of the strikes that were made, each as it found the two creatures, and before any "
             f"choice. So only wins and rounds have all of {labels}."
         )
-    # A simulated fight ticks only what a creature's stats list.
     if boxes := listed(label for rule in rules for label in unticked_boxes(rule, comparison.plan.toggles)):
-        notes.append(f"Hits and damage count {boxes} only where it was ticked at the table, and fights never do.")
+        notes.append(f"Hits and damage count {boxes} only where it was ticked at the table.")
     return [Paragraph(" ".join(notes), aside=True)] if notes else []
 
 

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from fistful.lab.document import Block, Document, Finding, Findings, Headline, Headlines, Paragraph, Section, Table
 from fistful.lab.forecasts import Forecaster
-from fistful.lab.present.not_counted import not_counted_sections
+from fistful.lab.present.not_counted import not_counted_beside, not_counted_sections
 from fistful.lab.present.weighing import weighed_blocks
 from fistful.lab.report.comparison import RuleSummary
 from fistful.lab.report.findings import FightSummary, findings_for
@@ -37,6 +37,7 @@ def simulation_document(
     sections = []
     if featured and (odds := simulations[0].odds):
         sections += [Section(rule_title(simulations[0].rule), [_headlines(odds)]), Section("Rounds", [_rounds(odds)])]
+        sections += not_counted_beside(*simulations)
     if len(simulations) > 1 or not sections:
         sections.append(Section("Rule by rule", [simulations_table(simulations), *reasons(simulations[featured:])]))
     sections[1:1] = [
@@ -62,17 +63,16 @@ def simulation_document(
 def _cautions(simulations: Sequence[Simulation], featured: bool) -> list[Section]:
     """What to know before reading any figure."""
     first = simulations[0]
-    if featured and first.odds:
-        return not_counted_sections(first.not_counted)
-    left_out = [it for simulation in simulations for it in simulation.not_counted]
     if not (featured and first.reason):
-        return not_counted_sections(left_out)
+        return not_counted_sections([first] if featured else simulations)
     # The figures are the other rules', and ticking what this one has already would change nothing.
     ticked = {it.id for it in first.rule.add_ons}
-    return [
-        Section(f"No figures for {rule_title(first.rule)}", [Findings([Finding(first.reason, True)])]),
-        *not_counted_sections(replace(it, add_on=None) if it.add_on in ticked else it for it in left_out),
+    others = [
+        replace(one, not_counted=[replace(it, add_on=None) if it.add_on in ticked else it for it in one.not_counted])
+        for one in simulations
     ]
+    refused = Section(f"No figures for {rule_title(first.rule)}", [Findings([Finding(first.reason, True)])])
+    return [refused, *not_counted_sections(others)]
 
 
 def matchup(lineup: Lineup) -> str:

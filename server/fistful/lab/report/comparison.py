@@ -39,7 +39,7 @@ class RuleSummary(Struct, frozen=True):
 
 
 class Comparison(Struct, frozen=True):
-    """`strikes`, `hits` and `damage` are as played, before any choice.
+    """`strikes`, `hits` and `damage` are as played, before any choice. `after_choices` has the last two again.
 
     `skipped` counts early encounters that were not simulated.
     """
@@ -49,6 +49,7 @@ class Comparison(Struct, frozen=True):
     strikes: int
     hits: int
     damage: int
+    after_choices: tuple[int, int]
     summaries: list[RuleSummary]
     encounters: list[SimulatedEncounter]
     skipped: int
@@ -86,6 +87,7 @@ def compare(
         strikes=strikes.total(),
         hits=sum(one.hits - one.chosen_hits for one in made),
         damage=sum(one.damage - one.chosen_damage for one in made),
+        after_choices=(sum(one.hits for one in made), sum(one.damage for one in made)),
         summaries=summaries,
         encounters=encounters,
         skipped=len(session.encounters) - len(chosen),

@@ -39,7 +39,8 @@ class Tactics(Struct, frozen=True, forbid_unknown_fields=True):
         return (
             f"{_FIRST[self.first]}. Each creature uses an attack with uses or a recharge when it can, and otherwise "
             f"its first attack or routine. Each swing goes to {_TARGETS[self.targets]}. Nobody flees or heals unless "
-            f"the rule says so, and {STALEMATE_ROUNDS} rounds is a stalemate."
+            f"the rule says so, and {STALEMATE_ROUNDS} rounds is a stalemate. Advantage, like any toggle, counts only "
+            "where it is ticked."
         )
 
 

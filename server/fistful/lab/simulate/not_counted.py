@@ -14,6 +14,7 @@ from fistful.rules.registry import is_registered
 from fistful.rules.uncounted import save_waits_on, uncounted_stats
 
 # The variants have these boxes for rulings. They are nobody's house rule, and a warning on every fight would go unread.
+# The small print on tactics speaks of them instead.
 _ON_EVERY_D20 = ("advantage", "disadvantage")
 
 
