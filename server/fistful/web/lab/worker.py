@@ -45,10 +45,11 @@ class _Process:
         context = multiprocessing.get_context("spawn")
         self._pipe, theirs = context.Pipe()
         self._process = context.Process(target=_serve, args=(theirs,), daemon=True)
-        with theirs:
-            self._process.start()
         # A thread of its own, so that a long job cannot use up those of play.
         self._thread = ThreadPoolExecutor(1, "lab")
+        # On a busy machine, starting a process would hold up the event loop for tens of milliseconds.
+        self._starting = self._thread.submit(self._process.start)
+        self._thread.submit(theirs.close)
         self._thread.submit(self._pipe.send, pack_variants())
 
     @property
@@ -64,7 +65,7 @@ class _Process:
         return answer
 
     def end(self) -> None:
-        self._process.kill()
+        self._starting.add_done_callback(lambda start: start.exception() or self._process.kill())
         # After the thread has noticed the death and let go of the pipe.
         self._thread.submit(self._pipe.close)
         self._thread.shutdown(wait=False)
