@@ -30,9 +30,14 @@ async def test_a_saved_file_may_be_as_long_as_all_of_its_add_ons(table):
         ),
         (
             {"variant": "classic", "add_ons": [BLESSED, 'name = "Odd"\n\n[[then]]\nlabel = "A"\nask = 3']},
-            "Add-on 2, line 5",
+            'The add-on "Odd", line 5',
         ),
-        ({"variant": "classic", "add_ons": [BLESSED + "\n" * 20_000]}, "Add-on 1 is too big"),
+        (
+            {"variant": "classic", "add_ons": ['name = "Summary"\nsummary = "A"\nodd = 1']},
+            'The add-on "Summary", line 3',
+        ),
+        ({"variant": "classic", "add_ons": [BLESSED, "[[then]]\nask = 3"]}, "Add-on 2"),
+        ({"variant": "classic", "add_ons": [BLESSED + "\n" * 20_000]}, 'The add-on "Blessed" is too big'),
         ({"variant": "classic", "add_ons": ["no-such-thing"]}, 'There is no add-on "no-such-thing"'),
         ({"file": OWN_BASE.replace("@defense", "@fence"), "add_ons": [BLESSED]}, "The rule, line 5"),
     ],

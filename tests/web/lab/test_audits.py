@@ -25,9 +25,10 @@ async def test_sheets_are_read_with_the_gms_own_stats_and_nothing_is_stored(tabl
     sheets = [{"id": key, "actor": HORSE} for key in ("Actor.slow", "Actor.other")]
     read = await table.gm.query("read_bestiary", system="ose", sheets=[*sheets, {"id": "x", "actor": {"name": "Cart"}}])
     assert [it["move"] for it in read["creatures"]] == [3, 24] and [it["name"] for it in read["unread"]] == ["Cart"]
-    answer = await table.gm.query("audit", creatures=[*read["creatures"], {"hp": "many"}], unread=read["unread"])
+    wrong = [{"hp": "many"}, {"name": "Hydra", "hp": "many"}]
+    answer = await table.gm.query("audit", creatures=[*read["creatures"], *wrong], unread=read["unread"])
     assert answer["document"]["title"] == "Movement as defense against 2 creatures" and answer["seq"] == last["seq"]
-    assert "Cart" in str(answer["document"]) and "Creature 3" in str(answer["document"])
+    assert [it in str(answer["document"]) for it in ("Cart", "Creature 3", "Hydra", "Creature 4")] == [1, 1, 1, 0]
 
 
 @pytest.mark.parametrize(

@@ -63,7 +63,7 @@ def _table(lines: list[Line], heading: str = "", turn: str = "1") -> list[Line]:
 
 def _stray_key(refusal: Refusal, lines: list[Line]) -> Place | None:
     """A key that does not belong is no field of the rule. It is the first thing that its message quotes."""
-    quoted = re.search('"([^"]+)"', refusal.message)
+    quoted = re.search('"([^"]+)"', re.sub('^The add-on "[^"]*"', "", refusal.message))
     key = squashed(quoted[1]) if quoted else ""
     found = [line for line in lines if key and key == (line.key or line.table)]
     found = found or [line for line in lines if key and line.key.startswith(key)]

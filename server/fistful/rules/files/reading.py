@@ -1,5 +1,6 @@
 """From a rule file to a rule, and from an add-on's file to its script."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 
 import tomlkit
@@ -25,6 +26,8 @@ MAX_ADD_ONS = 20
 MAX_RULE_LENGTH = (MAX_ADD_ONS + 5) * MAX_TYPED_LENGTH
 
 _KEYS = ("name", "variant", "options", "add_ons")
+# For a file that cannot be read.
+_NAME = re.compile(r"""(?im)(?:^|[{,]) *+"?name"? *+[=:] *+['“"]([^"”\n]{1,200})['”"]""")
 _OF_FORMULAS = [key for key in (*TOP_KEYS, *TABLES, "then") if key not in _KEYS]
 
 
@@ -99,7 +102,8 @@ def read_add_ons(entries: Sequence[str]) -> list[Script]:
     """A refusal says which of them it is about, and the line."""
     add_ons = []
     for number, entry in enumerate(entries):
-        source = f"Add-on {number + 1}"
+        name = _NAME.search(entry[:MAX_TYPED_LENGTH].partition("\n[")[0])
+        source = f"The add-on {quoted(name[1])}" if name else f"Add-on {number + 1}"
         try:
             add_ons.append(add_on_of(entry, source))
         except Refusal as refusal:

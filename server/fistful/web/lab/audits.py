@@ -61,7 +61,7 @@ def write_up(progress: Progress, rule: Rule, query: queries.GetAudit) -> AuditWr
         try:
             reading = read_stats(typed)
         except Refusal as refusal:
-            unread.append(Skipped(f"Creature {number}", refusal.message))
+            unread.append(Skipped(str(typed.get("name") or f"Creature {number}")[:MAX_NAME], refusal.message))
         else:
             entries.append(("", reading.stats))
             unread += lost_weapons(reading)
