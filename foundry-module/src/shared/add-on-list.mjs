@@ -19,6 +19,23 @@ import { changedOnly, changing, isOwn, isWrong, lineOf, rangeOf } from "./picks.
  * @property {() => unknown} redraw
  */
 
+const FIRST_TEXT = `name = "My add-on"
+summary = "A hit does 1 more damage."
+
+[[then]]
+label = "Harder blow"
+when = "@hit"
+damage = "@damage + 1"
+`;
+
+/** What a new one of one's own starts as. @type {Pick} */
+const NEW = {
+  id: "new",
+  about: { entry: FIRST_TEXT, name: "My add-on", summary: "", source: "", group: "", options: {} },
+  ticked: false,
+  values: {},
+};
+
 export class AddOnList {
   #host;
   /** The server's last word, and the question that it answered. */
@@ -26,6 +43,7 @@ export class AddOnList {
   /** The groups that were opened or closed. On a narrow screen they start closed. @type {Set<string>} */
   #turned = new Set();
   #narrow = matchMedia("(width <= 640px)").matches;
+  #statChanges = 0;
 
   /** To be called after any change. It asks only if the question is another, or the last one failed. */
   follow = oneAtATime(async () => {
@@ -46,11 +64,18 @@ export class AddOnList {
     this.#host = host;
   }
 
+  /** A question that names tokens is the same whatever their stats. */
+  askAgain() {
+    this.#statChanges++;
+    this.#host.redraw();
+    this.follow();
+  }
+
   #posed() {
     const picks = this.#host.picks();
     try {
       const question = { ...this.#host.setting(), lines: picks.map(lineOf) };
-      return { question, key: JSON.stringify(question), picks, problem: "" };
+      return { question, key: JSON.stringify([question, this.#statChanges]), picks, problem: "" };
     } catch (error) {
       const { message } = /** @type {Error} */ (error);
       return { question: null, key: message, picks, problem: message };
@@ -58,7 +83,8 @@ export class AddOnList {
   }
 
   draw() {
-    const [{ t, shelf }, { key, picks }, { question, strike, problem }] = [this.#host, this.#posed(), this.#told];
+    const { t, shelf, button, actions } = this.#host;
+    const [{ key, picks }, { question, strike, problem }] = [this.#posed(), this.#told];
     const bundled = shelf().flatMap(({ entry }) => picks.filter(({ id }) => id === entry));
     const groups = Map.groupBy(
       [...picks.filter(isOwn), ...bundled],
@@ -68,7 +94,12 @@ export class AddOnList {
     return el(
       "div",
       { class: "fistful-add-ons", "aria-busy": String(key !== question) },
-      hint(question ? caption : t("FISTFUL.addOns.working")),
+      el(
+        "div",
+        { class: "fistful-add-on-head" },
+        hint(question ? caption : t("FISTFUL.addOns.working")),
+        button(t("FISTFUL.addOns.write"), () => actions.edit(NEW), {}),
+      ),
       el(
         "div",
         { class: "fistful-add-on-groups" },

@@ -7,11 +7,11 @@ import { el, hint } from "../shared/dom.mjs";
 import { combatantsOf } from "../tokens.mjs";
 import { button } from "../ui/button.mjs";
 import { Refusal, t } from "../ui/words.mjs";
+import { onStatChange } from "./stat-changes.mjs";
 import { buttonRow, openWindow } from "./window.mjs";
 
 // A scene's sheets arrive one by one.
 const SETTLE_MS = 500;
-const STAT_CHANGES = ["put_combatant", "set_stat", "set_overrides"];
 
 /** @type {Fistful.Suggestion[]} */
 let latest = [];
@@ -40,7 +40,7 @@ export function registerSuggestions(drawOffer) {
   };
   Hooks.on("fistful.connection", look);
   Hooks.on("canvasReady", look);
-  Hooks.on("fistful.event", ({ type }) => void (STAT_CHANGES.includes(type) && link.gm && look()));
+  onStatChange(() => link.gm && look());
 }
 
 /** It asks for no attention, and is gone for good once it has been opened. */

@@ -8,6 +8,7 @@ import { adding, changing, isOwn, lineOf, over } from "../../shared/picks.mjs";
 import { button } from "../../ui/button.mjs";
 import { notify, refusal, t } from "../../ui/words.mjs";
 import { ODDS_MS } from "../lab.mjs";
+import { onStatChange } from "../stat-changes.mjs";
 import { FistfulWindow } from "../window.mjs";
 import { askedBase, choose, chosenPicks, watchChoice } from "./choice.mjs";
 import { basePicker, playForm } from "./controls.mjs";
@@ -33,6 +34,7 @@ export class AddOnsWindow extends FistfulWindow {
   constructor() {
     super("add-ons", t("FISTFUL.addOns.title"), 900, ["controlToken", "targetToken", "fistful.connection"]);
     watchChoice(this);
+    this.atClose.push(onStatChange(() => this.#list.askAgain()));
     this.#list.follow();
   }
 

@@ -11,6 +11,7 @@ import { fieldInput, formGroup, tickBoxes } from "../../shared/forms.mjs";
 import { oneAtATime } from "../../shared/one-at-a-time.mjs";
 import { messageOf, notify, t } from "../../ui/words.mjs";
 import { ODDS_MS } from "../lab.mjs";
+import { onStatChange } from "../stat-changes.mjs";
 import { buttonRow, FistfulWindow } from "../window.mjs";
 import { watchChoice } from "./choice.mjs";
 import { keepDraft, unplayed } from "./drafts.mjs";
@@ -33,7 +34,7 @@ export function aimedPair() {
 }
 
 /** @param {string} text */
-const nameIn = (text) => /^\s*name\s*=\s*"(.{1,40}?)"/m.exec(text)?.[1] ?? t("FISTFUL.editor.unnamed");
+const nameIn = (text) => /^\s*name\s*=\s*"([^"\n]{1,40})/m.exec(text)?.[1] ?? t("FISTFUL.editor.unnamed");
 
 export class RuleEditor extends FistfulWindow {
   #start;
@@ -58,6 +59,7 @@ export class RuleEditor extends FistfulWindow {
     this.#subject = subject;
     this.#text = start;
     watchChoice(this);
+    this.atClose.push(onStatChange(this.#try));
     this.#try();
   }
 
