@@ -144,7 +144,7 @@ def check_start(program: Program, code: str) -> None:
 def check_lab(program: Program) -> None:
     """Each job is done by a process that the program starts from its own file."""
     duel = {"rule": {"variant": "movement"}, "attacker": FIGHTER, "target": FIGHTER}
-    require("card" in json.loads(program.http("/lab/odds", duel)), "the lab gave no odds")
+    require("card" in json.loads(program.http("/lab/odds", duel).splitlines()[-1]), "the lab gave no odds")
     bestiary = [{"source": "Hare", "stats": FIGHTER | {"name": "Hare", "hp": 4, "move": 24}}]
     lines = program.http("/lab/audit", {"rule": duel["rule"], "creatures": bestiary}).splitlines()
     require("Hare" in json.loads(lines[-1]).get("csv", ""), f"the audit gave {lines[-1]!r}")

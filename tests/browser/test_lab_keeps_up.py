@@ -125,9 +125,11 @@ def test_tab_reaches_every_form_and_result_on_a_phone_and_long_work_stops(page):
     assert page.evaluate(missed) == []
 
     # A request that is never answered stands for work of any length.
-    for tab, path in (("Encounter", "encounter"), ("Sweep", "sweep")):
+    for tab, path in (("Duel", "odds"), ("Encounter", "encounter"), ("Sweep", "sweep")):
         page.route(f"**/lab/{path}", lambda route: None, times=1)
         open_tab(page, tab)
+        if tab == "Duel":
+            choose(page, "Target", "Ogre")
         expect(page.get_by_role("progressbar")).to_be_visible()
         click(page, "Stop")
         expect(page.locator(".status")).to_contain_text("Stopped")
@@ -137,4 +139,4 @@ def test_tab_reaches_every_form_and_result_on_a_phone_and_long_work_stops(page):
     with page.expect_request("**/lab/sweep"):
         look_at(page, "Classic")
     open_tab(page, "Duel")
-    expect(headline(page, "Chance to hit")).to_have_text("15.0%")
+    expect(headline(page, "Chance to hit")).to_have_text("40.0%")

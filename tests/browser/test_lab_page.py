@@ -167,6 +167,14 @@ def test_a_newcomer_attacks_and_rules_stand_side_by_side(page):
     eventually(lambda: in_editor(text), written)
     expect(drafts).to_have_count(0)
 
+    # A name that was given in the form is not in the text, so its draft comes back as the form.
+    click(page, "Show options")
+    write(page.get_by_label("House rule's name"), "Renamed")
+    click(page.get_by_label("Your rule"), "Remove")
+    page.get_by_text("Go back to a draft").click()
+    press_button(drafts.first, "Open")
+    expect(page.get_by_label("House rule's name")).to_have_value("Renamed")
+
 
 def test_each_rule_brings_its_own_fields_and_a_shove_is_charted(page):
     shelf, attacker = page.get_by_label("Bundled rule"), page.get_by_label("Attacker's stats")
@@ -380,7 +388,8 @@ def test_an_encounter_follows_its_line_up_by_keyboard_too(page):
     expect(figures(page).get_by_role("heading", level=3).first).to_have_text("Not counted")
     left_out.filter(has_text="Moss troll's regeneration").get_by_role("button", name="Count it").click()
     left_out.filter(has_text="Fire or acid, which nobody ticked").get_by_role("button").click()
-    expect(figures(page)).not_to_contain_text("Not counted")
+    expect(figures(page).get_by_role("heading", name="Not counted")).to_have_text("Not counted under the other rules")
+    expect(left_out.filter(has_text="troll's regeneration")).to_contain_text("(under Classic)")
     party = page.get_by_role("region", name="Party")
     party.get_by_role("group", name="Bob").get_by_label("Fire or acid").uncheck()
     expect(party.get_by_role("group", name="Hero").get_by_label("Fire or acid")).to_be_checked()

@@ -80,3 +80,4 @@ def test_a_trait_that_is_nearly_the_one_which_the_rule_reads_is_named(default):
     rat = StatBlock("Rat", 3, traits={"levle": 5})
     trial = try_file(RULE.replace('"required"', default), Sample(None, rat, None, (), 1, 0))
     assert '"levle"' in (trial.problem or str(trial.odds))
+    assert "Find a repair" not in str(trial.odds)

@@ -119,13 +119,13 @@ ROUTES = {
     ("GET", "/vendor/{path}"): 404,
     ("GET", "/"): 200,
     ("GET", "/lab/setup"): 200,
-    **{("POST", f"/lab/{job}"): 400 for job in ("attack", "odds", "creature", "sweep-axes")},
+    **{("POST", f"/lab/{job}"): 400 for job in ("attack", "creature", "sweep-axes")},
     **{("POST", f"/lab/{job}"): 400 for job in ("check-rule", "write-rule", "write-link", "read-link")},
     **{("POST", f"/lab/{job}"): 400 for job in ("try-add-ons", "write-add-on", "assist")},
     ("POST", "/lab/read-rule"): 200,
     ("POST", "/lab/read-map"): 400,
     # These send progress first, so their refusal comes after their status.
-    **{("POST", f"/lab/{job}"): 200 for job in ("audit", "sweep", "encounter", "recording")},
+    **{("POST", f"/lab/{job}"): 200 for job in ("odds", "audit", "sweep", "encounter", "recording")},
     **{(method, "/socket.io/"): 400 for method in ("GET", "POST", "OPTIONS")},
 }
 

@@ -25,7 +25,7 @@ class Headlines(_Block, frozen=True, tag="headlines"):
 
 
 class Finding(Struct, frozen=True, omit_defaults=True):
-    """A `button` with these words may ask again, with this bundled `add_on`, or with this `toggle` for the party."""
+    """A `button` with these words may act on it, as by ticking this bundled `add_on`, or `toggle` for the party."""
 
     text: str
     warning: bool = False

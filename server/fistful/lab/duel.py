@@ -83,7 +83,7 @@ def summary(rule: Rule, strike: Strike, exact: StrikeOdds) -> list[Block]:
         headlines.append(Headline("Does damage", percent(harm), f"{_misses(strike)} included"))
     blocks: list[Block] = [Headlines(headlines)]
     if certainty := advice(strike, exact.hit, rule, by_name=True):
-        blocks.append(Findings([Finding(certainty, warning=True)]))
+        blocks.append(Findings([Finding(certainty, warning=True, button="Find a repair")]))
     if slips := dict.fromkeys(it for one in (strike.attacker, strike.target) for it in misspelled_traits(rule, one)):
         blocks.append(Findings([Finding(it, warning=True) for it in slips]))
     # A plain hit or miss is in the headline already.

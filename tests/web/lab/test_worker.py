@@ -77,7 +77,7 @@ async def test_a_registered_variant_works_or_says_why_not(worker, monkeypatch):
 
 @pytest.mark.parametrize("ending", ["stop", "kill"])
 async def test_no_process_outlives_the_server(server, ending):
-    assert server.http("/lab/odds", {})[0] == 400
+    assert server.http("/lab/attack", {})[0] == 400
     children = psutil.Process(server.process.pid).children(recursive=True)
     assert children
     assert getattr(server, ending)() in (0, None)

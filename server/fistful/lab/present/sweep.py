@@ -29,11 +29,13 @@ def sweep_charts(sweep: Sweep) -> list[Chart]:
 
 
 def sweep_document(sweep: Sweep) -> Document:
-    strike = sweep.strike
     sections = [Section(chart.title, _table_alone(chart.table, sweep)) for chart in sweep_charts(sweep)]
     notes: list[Block] = [Paragraph(note, aside=True) for note in sweep_notes(sweep)]
-    title = f"{strike.attacker.name}'s {strike.attack.name} at {strike.target.name}"
-    return Document(title, [Section("", notes), *sections] if notes else sections)
+    return Document(sweep_title(sweep), [Section("", notes), *sections] if notes else sections)
+
+
+def sweep_title(sweep: Sweep) -> str:
+    return f"{sweep.strike.attacker.name}'s {sweep.strike.attack.name} at {sweep.strike.target.name}"
 
 
 def sweep_notes(sweep: Sweep) -> list[str]:

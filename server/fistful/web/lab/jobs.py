@@ -20,11 +20,7 @@ from fistful.lab.report.periods import Period
 from fistful.lab.report.results import make_report
 from fistful.lab.report.session import read_session
 from fistful.lab.simulate.effort import likely_swings, matchups, too_long
-from fistful.lab.simulate.lineup import (
-    FIGHTS_PER_ENCOUNTER,
-    Lineup,
-    Plan,
-)
+from fistful.lab.simulate.lineup import FIGHTS_PER_ENCOUNTER, Lineup, Plan
 from fistful.lab.simulate.simulation import Simulation, try_rule
 from fistful.lab.simulate.weighing import weigh
 from fistful.rules import Rule

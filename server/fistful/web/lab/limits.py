@@ -21,14 +21,14 @@ LATEST_ENCOUNTERS = 20
 MAX_CSV_CHARACTERS = 2_000_000
 
 PLACES = 8
-_Serving = Literal["page", "page_long", "typing", "worlds", "fights"]
-SECONDS: dict[_Serving, int] = {"page": 30, "page_long": 60, "typing": 30, "worlds": 60, "fights": 30}
+Serving = Literal["page", "page_long", "typing", "worlds", "fights"]
+SECONDS: dict[Serving, int] = {"page": 30, "page_long": 60, "typing": 30, "worlds": 60, "fights": 30}
 # A world takes one for its reports, and two for a coming fight, so there is always one more for another world.
-PROCESSES: dict[_Serving, int] = {"page": 1, "page_long": 3, "typing": 1, "worlds": 3, "fights": 3}
+PROCESSES: dict[Serving, int] = {"page": 1, "page_long": 3, "typing": 1, "worlds": 3, "fights": 3}
 
 
 @cache
-def worker(serving: _Serving) -> Worker:
+def worker(serving: Serving) -> Worker:
     """The page needs no login, so GMs have workers that it cannot fill.
 
     "fights" is for Readiness and encounter odds, which must not wait for other worlds' reports. In the same way,

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Literal
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
@@ -24,9 +23,9 @@ from fistful.sheets import ATTACK_FIELDS, CREATURE_FIELDS, Field, sample, sample
 from fistful.sheets.fields import SAVE_FIELD
 from fistful.table.views.rules import shelf_view
 from fistful.web.http import body, json_response
-from fistful.web.lab.limits import MAX_REQUEST_BYTES, MAX_UPLOAD_BYTES, worker
+from fistful.web.lab.limits import MAX_REQUEST_BYTES, MAX_UPLOAD_BYTES, Serving, worker
 from fistful.web.lab.streaming import with_progress
-from fistful.web.lab.uploads import answer_upload, answer_upload_watched, uploaded
+from fistful.web.lab.uploads import answer_upload, answer_watched, uploaded
 from fistful.web.lab.workbench import fights, links, rules, surveys
 from fistful.web.lab.workbench.asked import MAX_BESIDE, MAX_OWN_RULES
 from fistful.web.messages import checked_json
@@ -47,13 +46,13 @@ def lab_routes() -> list[web.RouteDef]:
         web.post("/lab/write-link", _in_worker(links.write)),
         web.post("/lab/read-link", _in_worker(links.read)),
         web.post("/lab/attack", _in_worker(fights.attack)),
-        web.post("/lab/odds", _in_worker(fights.odds)),
-        web.post("/lab/encounter", _watched(fights.encounter, MAX_REQUEST_BYTES)),
+        web.post("/lab/odds", _watched(fights.odds, "page")),
+        web.post("/lab/encounter", _watched(fights.encounter)),
         web.post("/lab/read-map", _in_worker(fights.system_map)),
         web.post("/lab/creature", _creature),
-        web.post("/lab/audit", _watched(surveys.audit, MAX_UPLOAD_BYTES)),
+        web.post("/lab/audit", _audit),
         web.post("/lab/sweep-axes", _in_worker(surveys.axes)),
-        web.post("/lab/sweep", _watched(surveys.sweep, MAX_REQUEST_BYTES)),
+        web.post("/lab/sweep", _watched(surveys.sweep)),
         web.post("/lab/recording", _recording),
     ]
 
@@ -92,9 +91,7 @@ def _requiring(fields: dict[str, Field], *keys: str) -> dict[str, Field]:
     return fields | {key: replace(fields[key], default=UNSET) for key in keys}
 
 
-def _in_worker(
-    job: Callable[[bytes, str], object], serving: Literal["page", "page_long", "typing"] = "page"
-) -> Handler:
+def _in_worker(job: Callable[[bytes, str], object], serving: Serving = "page") -> Handler:
     async def handle(request: web.Request) -> web.Response:
         with worker(serving).place():
             return json_response(
@@ -104,15 +101,24 @@ def _in_worker(
     return handle
 
 
-def _watched(job: Callable[[Progress, bytes], object], limit: int) -> Handler:
+def _watched(job: Callable[[Progress, bytes], object], serving: Serving = "page_long") -> Handler:
     async def handle(request: web.Request) -> web.StreamResponse:
-        with worker("page_long").place():
-            async with uploaded(request, limit, "Send less.") as (_, path):
-                return await with_progress(
-                    request, lambda progress: worker("page_long").watch(progress, answer_upload_watched, job, path)
-                )
+        with worker(serving).place():
+            asked = await body(request, MAX_REQUEST_BYTES)
+            return await _watch(request, serving, partial(answer_watched, job=job, asked=asked))
 
     return handle
+
+
+async def _watch(request: web.Request, serving: Serving, job: Callable[[Progress], bytes]) -> web.StreamResponse:
+    return await with_progress(request, lambda progress: worker(serving).watch(progress, job))
+
+
+async def _audit(request: web.Request) -> web.StreamResponse:
+    with worker("page_long").place():
+        async with uploaded(request, MAX_UPLOAD_BYTES, "Send less.") as (_, path):
+            job = partial(answer_watched, job=surveys.audit, asked=path)
+            return await _watch(request, "page_long", job)
 
 
 async def _creature(request: web.Request) -> web.Response:
@@ -128,12 +134,10 @@ async def _recording(request: web.Request) -> web.StreamResponse:
     lead = _lead(request)
     period = checked_json(request.query.get("period", "{}").encode(errors="replace"), Period)
     with worker("page_long").place():
-        async with uploaded(request, MAX_RECORDING_BYTES, "Export only the evenings that you want.", lead) as (
-            asked,
-            path,
-        ):
+        fix = "Export only the evenings that you want."
+        async with uploaded(request, MAX_RECORDING_BYTES, fix, lead) as (asked, path):
             job = partial(fights.recording, asked=asked, path=path, source=_source(request), period=period)
-            return await with_progress(request, lambda progress: worker("page_long").watch(progress, job))
+            return await _watch(request, "page_long", job)
 
 
 def _lead(request: web.Request) -> int:

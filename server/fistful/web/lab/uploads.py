@@ -94,8 +94,8 @@ def answer_upload(job: Callable[[bytes, str], object], path: Path, source: str) 
     return json.encode(job(path.read_bytes(), source))
 
 
-def answer_upload_watched(progress: Progress, job: Callable[[Progress, bytes], object], path: Path) -> bytes:
-    return json.encode(job(progress, path.read_bytes()))
+def answer_watched(progress: Progress, job: Callable[[Progress, bytes], object], asked: Path | bytes) -> bytes:
+    return json.encode(job(progress, asked.read_bytes() if isinstance(asked, Path) else asked))
 
 
 def _check_size(size: int, limit: int, fix: str) -> None:

@@ -13,7 +13,7 @@ import { Progress } from "./progress.mjs";
  * @property {() => Question | null} pose What is chosen, or null if there is nothing to ask. Throws if it is wrong.
  * @property {(question: Question, watch: import("../server.mjs").Watch) => Promise<Result>} ask
  * @property {(result: Result, question: Question) => (HTMLElement | null)[]} show
- * @property {string} [doing] What the wait is for, if it may be long. It can then be stopped.
+ * @property {string} doing What the wait is for.
  * @property {string} [again] With this, the work is too slow to follow each keystroke, and waits for this button.
  * @property {() => HTMLElement} [empty] Stands in when there is nothing to ask.
  */
@@ -135,8 +135,7 @@ export class Answer {
     this.#asking?.stopper.abort();
     const stopper = new AbortController();
     this.#asking = { question: key, stopper };
-    const { doing } = this.#source;
-    this.#progress.begin(doing ?? "Working it out…", doing ? () => this.#stop() : null);
+    this.#progress.begin(this.#source.doing, () => this.#stop());
     const began = performance.now();
     /** @type {(done: number, total: number) => void} */
     const progress = (done, total) => {

@@ -58,9 +58,10 @@ export const writeUp = (document, buttonFor) =>
 /**
  * @param {Fistful.Block[]} blocks
  * @param {string} name What a screen reader calls a table among them.
+ * @param {import("../../shared/document.mjs").ButtonFor} [buttonFor]
  */
-export function written(blocks, name = "") {
-  const drawn = blocks.map((block) => renderBlock(block, name));
+export function written(blocks, name = "", buttonFor) {
+  const drawn = blocks.map((block) => renderBlock(block, name, buttonFor));
   return fitForPhones(el("div", { class: "fistful-document" }, drawn));
 }
 

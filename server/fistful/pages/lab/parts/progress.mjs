@@ -12,13 +12,13 @@ export class Progress {
 
   /**
    * @param {string} words
-   * @param {(() => unknown) | null} onStop
+   * @param {() => unknown} onStop
    */
   begin(words, onStop) {
     this.#words.textContent = words;
     this.#bar.removeAttribute("value");
     this.#onStop = onStop;
-    this.#stop.hidden = !onStop;
+    this.#stop.hidden = false;
   }
 
   /** @type {(done: number, total: number) => void} */

@@ -26,6 +26,9 @@ import { changed, work } from "../work/work.mjs";
 /** @param {...import("../../shared/dom.mjs").Child} children */
 const tile = (...children) => el("div", { class: "panel stack" }, ...children);
 
+/** @param {Fistful.Finding} finding */
+const repairLink = ({ button }) => el("span", {}, " ", el("a", { class: "link", href: "#audit" }, button));
+
 /** @returns {import("../workbench.mjs").Tab} */
 export function duelTab() {
   /**
@@ -47,7 +50,7 @@ export function duelTab() {
   const answer = new Answer({
     pose: () => ({ duel: chosenDuel(), beside: rulesBeside(), across: work.duel.across, up: work.duel.up }),
     /** @returns {Promise<Odds>} */
-    ask: ({ duel, ...rest }) => ask("lab/odds", { ...duel, ...rest }),
+    ask: ({ duel, ...rest }, watch) => ask("lab/odds", { ...duel, ...rest }, watch),
     show({ card, summary, damage, hit, heat, beside }, { duel }) {
       const real = rolled.duel === JSON.stringify(duel) ? rolled.card : undefined;
       // A screen reader should speak a roll, but not a sample after every keystroke.
@@ -63,11 +66,11 @@ export function duelTab() {
       side?.classList.add("whole");
       const chances = tile(figure(hit, "hit-chart"));
       chances.classList.toggle("whole", !heat);
-      const told = written(summary);
-      told.querySelector(".fistful-warning")?.append(" ", el("a", { class: "link", href: "#audit" }, "Find a repair"));
+      const told = written(summary, "", repairLink);
       const tiles = [tile(slot), tile(told, figure(damage, "damage-chart")), side, chances, heat && heatTile(heat)];
       return [el("div", { class: "tiles" }, tiles)];
     },
+    doing: "Working it out…",
   });
   const click = oneAtATime(() => attempt(attack));
   const button = el("button", { type: "button", class: "primary large", click }, "Attack");

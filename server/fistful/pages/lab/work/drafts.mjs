@@ -28,7 +28,12 @@ export function dropDraft({ id }) {
 /** It becomes a rule beside the others, and replaces none. @param {Draft} draft */
 export function openDraft(draft) {
   if (draft.addOn) work.editing = tickAddOn(aboutAddOn(draft.rule.file ?? "", draft.name));
-  else addRule(draft.rule, draft.name).writing = draft.rule.file !== undefined;
+  else {
+    const own = addRule(draft.rule, draft.name);
+    const { file, name, options = {} } = own.rule;
+    // A name or an option that was set in the form would override the text, out of sight.
+    own.writing = file !== undefined && !name && !Object.keys(options).length;
+  }
   dropDraft(draft);
 }
 

@@ -15,6 +15,7 @@ from fistful.lab.progress import Progress, stage
 from fistful.lab.report.periods import Period
 from fistful.lab.report.session import read_session
 from fistful.lab.simulate.lineup import FIGHTS, MAX_SIDE, Fighter, Lineup, Plan, Tactics
+from fistful.lab.strike_odds import hit_words
 from fistful.lab.trial import sample_card
 from fistful.lab.wording import BLANK, number, percent
 from fistful.limits import Limit
@@ -98,12 +99,12 @@ def attack(data: bytes, source: str) -> object:
     return {"card": _unadvised(card), "states": next_states(rule, strike, after)}
 
 
-def odds(data: bytes, source: str) -> object:
+def odds(progress: Progress, data: bytes) -> object:
     asked = checked_json(data, _Odds)
     (rule, strike), beside = asked.read(), [each.read() for each in asked.beside]
     found = outlook(rule, strike, asked.across, asked.up, beside)
     rows = [[each.title, *_figures(each, strike)] for each in (rule, *beside)]
-    table = Table(["Rule", "Chance to hit", "Mean damage"], rows) if len(rows) > 1 else None
+    table = Table(["Rule", hit_words(strike), "Mean damage"], rows) if len(rows) > 1 else None
     return asdict(found) | {"card": _unadvised(sample_card(rule, strike)), "beside": table}
 
 

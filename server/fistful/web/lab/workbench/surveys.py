@@ -9,7 +9,7 @@ from fistful.lab.audit import search
 from fistful.lab.audit.bestiary import MAX_CREATURES, Skipped, gather
 from fistful.lab.audit.hero import read_speeds
 from fistful.lab.present.audit import audit_csv, audit_document, repairs
-from fistful.lab.present.sweep import sweep_charts, sweep_csv, sweep_notes
+from fistful.lab.present.sweep import sweep_charts, sweep_csv, sweep_notes, sweep_title
 from fistful.lab.progress import Progress
 from fistful.lab.sweep import sweep as sweeping
 from fistful.lab.sweep.axes import offered_axes, read_axis
@@ -70,8 +70,12 @@ def sweep(progress: Progress, data: bytes) -> object:
         with _typed_in(key):
             read.append(read_axis(rules, key, values))
     made = sweeping.sweep(rules, asked.duel.read()[1], read, [asked.measure], progress=progress)
-    title = f"{made.strike.attacker.name}'s {made.strike.attack.name} at {made.strike.target.name}"
-    return {"title": title, "charts": sweep_charts(made), "notes": sweep_notes(made), "csv": sweep_csv(made)}
+    return {
+        "title": sweep_title(made),
+        "charts": sweep_charts(made),
+        "notes": sweep_notes(made),
+        "csv": sweep_csv(made),
+    }
 
 
 @contextmanager
