@@ -65,7 +65,7 @@ class _Process:
         return answer
 
     def end(self) -> None:
-        self._starting.add_done_callback(lambda start: start.exception() or self._process.kill())
+        self._starting.add_done_callback(lambda start: None if start.exception() else self._process.kill())
         # After the thread has noticed the death and let go of the pipe.
         self._thread.submit(self._pipe.close)
         self._thread.shutdown(wait=False)
