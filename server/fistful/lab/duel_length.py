@@ -47,11 +47,11 @@ def rounds_that_differ(rule: Rule) -> range:
 def duel(first: tuple[Turn, ...], first_hp: int, second: tuple[Turn, ...], second_hp: int) -> Duel:
     """Each side has its turns, round by round, and then repeats its last. A stalemate counts in full."""
     # Imported late, so that only a process that fights duels pays for NumPy.
-    from fistful.lab.standing import standing
+    from fistful.lab.survival import survival
 
     if max(first_hp, second_hp) > MAX_DUEL_HP:
         raise Refusal(ErrorCode.OVER_LIMIT, f"Duels are worked out for at most {MAX_DUEL_HP:,} hit points.")
-    first_up, second_up = standing(second, first_hp), standing(first, second_hp)
+    first_up, second_up = survival(second, first_hp), survival(first, second_hp)
     counted = len(second)
     turns = (*second_up[: counted - 1].tolist(), float(second_up[counted - 1 :].sum()))
     return Duel(1 + float(first_up[:-1] @ second_up[:-1]), turns)

@@ -14,7 +14,7 @@ _DAMPING = 1e-11
 
 
 @lru_cache(maxsize=8192)
-def standing(turns: tuple[Turn, ...], hp: int) -> NDArray[np.float64]:
+def survival(turns: tuple[Turn, ...], hp: int) -> NDArray[np.float64]:
     """The chance to be standing after each round, to about nine places.
 
     The Fourier transform of a sum of rolls is the product of theirs. Totals past its length wrap around to 0, so each
