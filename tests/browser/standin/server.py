@@ -127,9 +127,11 @@ class Server:
 
 async def _file(folder: Path, bundled: bool, request: web.Request) -> web.Response:
     path = folder / request.match_info["path"]
-    if ".." in request.url.parts or not path.is_relative_to(folder) or not path.is_file():
+    if ".." in request.url.parts or not path.is_relative_to(folder):
         raise web.HTTPNotFound
-    body = bundle(path) if bundled and path.suffix == ".mjs" else path.read_bytes()
+    body = bundle(path) if bundled and path.suffix == ".mjs" else path.is_file() and path.read_bytes()
+    if not body:
+        raise web.HTTPNotFound
     return web.Response(body=body, content_type=mimetypes.guess_type(path)[0])
 
 
