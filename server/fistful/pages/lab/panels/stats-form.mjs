@@ -18,6 +18,7 @@ import { changed, undoable, work } from "../work/work.mjs";
  */
 
 const USUAL = ["hp", "move", "dex", "armor", "shield", "prowess", "damage", "to_hit"];
+const NEEDED = "This rule needs it.";
 
 /**
  * @param {() => Creature} chosen
@@ -89,9 +90,7 @@ function blaming({ id }, attack) {
   return (stat) =>
     ({ message }) => {
       const name = creatureNames()[id];
-      if (message.startsWith(`${attack ? `${name}'s ${attack.name}` : name} has no "${stat}"`)) {
-        return "This rule needs it.";
-      }
+      if (message.startsWith(`${attack ? `${name}'s ${attack.name}` : name} has no "${stat}"`)) return NEEDED;
       return (
         stat === "damage" && message.startsWith(`${name}: ${attack?.name} is left out`) && "Type dice, such as 2d6+1."
       );
@@ -132,7 +131,9 @@ function saves(creature, armed) {
     if (value === null) delete stats.saves[key];
     changed();
   };
-  const blame = (/** @type {string} */ key) => blaming(creature)(`saves.${key}`);
+  /** @type {(key: string) => import("../parts/fields.mjs").Blame} */
+  const blame = (key) => (refusal) =>
+    refusal.message.startsWith(`${creatureNames()[creature.id]} has no ${key} save`) && NEEDED;
   return [now, all.filter((key) => !now.includes(key))].map((keys) =>
     checkedFields(saveFields(keys), { ...stats.saves }, change, blame, "saves."),
   );
