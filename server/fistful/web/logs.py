@@ -9,8 +9,6 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from queue import SimpleQueue
 
-from aiohttp.http import HttpProcessingError
-
 from fistful.web.allowance import Allowance
 
 LINES_IN_A_BURST = 100
@@ -75,6 +73,9 @@ class _Quiet(logging.Filter):
         self._skipped: Counter[object] = Counter()
 
     def filter(self, record: logging.LogRecord) -> bool:
+        # Here, since the lab's processes import this file, and aiohttp would be a third of their start.
+        from aiohttp.http import HttpProcessingError
+
         if record.exc_info and isinstance(record.exc_info[1], HttpProcessingError):
             # Malformed HTTP is no fault of ours, and aiohttp's report of it quotes the request.
             return False
