@@ -94,6 +94,9 @@ function pair(shown, drawn, { focused, successor }) {
  * @param {Pass} pass
  */
 function updateChildren(parent, drawing, pass) {
+  // Half of all elements hold nothing, or only words that have not changed.
+  const [only, wanted] = [parent.firstChild, drawing.firstChild];
+  if (only === parent.lastChild && wanted === drawing.lastChild && isSameText(only, wanted)) return;
   const [shown, drawn, focused] = [[...parent.childNodes], [...drawing.childNodes], pass.focused ?? null];
   const pairs = pair(shown, drawn, pass);
   const kept = new Set(pairs.values());
@@ -141,6 +144,9 @@ function update(element, drawing, pass) {
   // Tab selects a field's text so that typing replaces it, and a new value would end that.
   if (value !== before && element === pass.focused && element.localName === "input") element.select();
 }
+
+/** Nothing counts as text too. @type {(shown: Node | null, drawn: Node | null) => boolean} */
+const isSameText = (shown, drawn) => (shown ? shown.nodeType === Node.TEXT_NODE && shown.isEqualNode(drawn) : !drawn);
 
 /** A fold that they opened, a box that they resized, a button that is at work. @type {(element: Element, name: string) => boolean} */
 const isTheUsers = ({ localName }, name) =>

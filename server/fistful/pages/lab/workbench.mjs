@@ -40,15 +40,24 @@ const controls = el("div", { class: "stack" });
 const results = el("section", { class: "stack results" });
 let tab = tabs.duel;
 
+/** The one that the forms were last drawn with. @type {Error | null} */
+let refusal = null;
+
 const draw = () =>
   whenReleased(controls, () => {
-    blameField(tab.answer.refusal());
+    refusal = blameField(tab.answer.refusal());
     for (const part of [bar, ...shops, ...tab.controls, tab.tools, tab.answer]) part?.draw();
   });
 
+/** The forms are most of the page, and an answer changes them only if it is or was a refusal. */
+function answered() {
+  if (refusal || tab.answer.refusal()) draw();
+  else whenReleased(results, () => tab.answer.draw());
+  follow();
+}
+
 const follow = oneAtATime(async () => {
-  await checkRules(editorStrike());
-  draw();
+  if (await checkRules(editorStrike())) draw();
   tab.answer.follow();
   addOns.follow();
 });
@@ -96,7 +105,7 @@ arrange();
 document.querySelector("main")?.append(bar.element, jumps, bench);
 document.querySelector("header .row")?.prepend(shareButton());
 onChange(catchUp);
-results.addEventListener("answered", catchUp);
+results.addEventListener("answered", answered);
 addEventListener("hashchange", show);
 await checkRules(editorStrike());
 show();

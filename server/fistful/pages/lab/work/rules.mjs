@@ -73,22 +73,26 @@ const titles = () =>
 /**
  * Asks the server about each rule whose text has changed, or whose add-ons have.
  * @param {object} strike What the chances in an open editor are for.
+ * @returns {Promise<boolean>} Whether there is a new verdict on any.
  */
 export async function checkRules(strike) {
+  let heard = false;
   /** @param {string} id */
   const strikeFor = (id) => (id === work.chosen && (chosenOwn()?.writing || work.editing) ? strike : {});
   for (const own of work.rules) {
     const [{ variant, file }, { of, offer, tried }] = [own.rule, verdictOn(own)];
     const [rule, pair] = [{ variant, file }, strikeFor(own.id)];
     if (of && of.variant === variant && of.file === file && tried === JSON.stringify(pair)) continue;
+    heard = true;
     const verdict = await check(rule, pair);
     checked.set(own.id, { of: verdict ? rule : undefined, tried: JSON.stringify(pair), offer, ...verdict });
     own.called = verdict?.offer?.name ?? own.called;
   }
   const stock = chosenOwn() ? [] : [{ id: work.chosen, rule: /** @type {Rule} */ ({ variant: baseOffer().id }) }];
   for (const { id, rule } of [...stock, ...work.rules]) {
-    if (anyTicked(holderOf(id))) await checkMix(id, rule, strikeFor(id));
+    if (anyTicked(holderOf(id)) && (await checkMix(id, rule, strikeFor(id)))) heard = true;
   }
+  return heard;
 }
 
 /**
@@ -106,13 +110,14 @@ const check = (rule, strike) =>
  * @param {string} id
  * @param {Rule} base
  * @param {object} strike
+ * @returns {Promise<boolean>} Whether there is a new verdict.
  */
 async function checkMix(id, { variant, file }, strike) {
   const ticked = tickedOf(picks(holderOf(id)));
   const rule = { variant, file, add_ons: ticked.map((pick) => lineOf(pick).add_on) };
   const [of, { of: last, offer }] = [JSON.stringify([rule, strike]), mixVerdict(id)];
   const verdict = of !== last && (await check(rule, strike));
-  if (!verdict) return;
+  if (!verdict) return false;
   const blamed = ticked[mistakeIn(verdict)?.add_on ?? -1];
   const files = ticked.map((pick) => ({ id: pick.id, text: pick.about.entry }));
   mixes.set(id, { of, offer, ...verdict, blamed: blamed?.id, base: file, files });
@@ -121,6 +126,7 @@ async function checkMix(id, { variant, file }, strike) {
     const now = work.written[ticked[place].id];
     if (now) work.written[ticked[place].id] = { ...read, entry: now.entry, group: "" };
   }
+  return true;
 }
 
 /**
