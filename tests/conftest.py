@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -30,6 +31,11 @@ def pytest_collection_modifyitems(items):
     for worker in range(workers):
         start = total * worker // workers
         items[start:start] = list(early)[worker::workers]
+
+
+def pytest_collection_finish():
+    # Or each full collection of garbage would go through all the modules and tests.
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")

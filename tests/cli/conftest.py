@@ -2,11 +2,16 @@ import json
 import os
 import sys
 from dataclasses import dataclass
+from functools import cache
 
 import pytest
+from typer.main import get_command
 
 from fistful.cli.main import main
 from fistful.cli.output import console
+
+# Typer builds every command anew at each start, which takes longer than most commands do.
+get_command_once = cache(get_command)
 
 
 @dataclass
@@ -28,6 +33,7 @@ def cli(tmp_path, monkeypatch, capsys):
     monkeypatch.setenv("FISTFUL_DATA", str(tmp_path / "home"))
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(console, "_width", 200)
+    monkeypatch.setattr("typer.main.get_command", get_command_once)
     # Typer replaces it.
     monkeypatch.setattr(sys, "excepthook", sys.excepthook)
 

@@ -1,5 +1,6 @@
 """A script in a process of its own, forked from one that has imported Fistful, which is most of what starting costs."""
 
+import gc
 import multiprocessing
 import os
 import runpy
@@ -10,7 +11,8 @@ from pathlib import Path
 
 if sys.platform == "linux":
     _CONTEXT = multiprocessing.get_context("forkserver")
-    _CONTEXT.set_forkserver_preload(["fistful.cli.main", "fistful.web.server"])
+    # Typer imports the last only as it reads its first argument.
+    _CONTEXT.set_forkserver_preload(["fistful.cli.main", "fistful.web.server", "typer._adapters"])
 else:
     # Windows cannot fork, and macOS's own libraries may crash in a fork.
     _CONTEXT = multiprocessing.get_context("spawn")
@@ -53,6 +55,8 @@ def run_script(*command, cwd="."):
 
 
 def _run(command, out, errors, cwd, variables):
+    # A collection would touch, and so copy, every page that it shares with its parent.
+    gc.freeze()
     for number, path in enumerate((out, errors), 1):
         with path.open("ab") as file:
             os.dup2(file.fileno(), number)
