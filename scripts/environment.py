@@ -54,6 +54,7 @@ def install(requirements: str) -> None:
     make_environment(VENV)
     print("Installing what Fistful needs into .venv. This happens once, and takes about a minute.", file=sys.stderr)
     fix = "Check the internet connection, and run this again. If it fails again, delete the folder .venv first."
-    run(PYTHON, *PIP_INSTALL, "--require-hashes", "-r", pinned, fix=fix)
+    # Most of the files are never imported, and Python compiles the rest as it meets them.
+    run(PYTHON, *PIP_INSTALL, "--no-compile", "--require-hashes", "-r", pinned, fix=fix)
     run(PYTHON, *PIP_INSTALL, "--no-deps", "--editable", ROOT, fix=fix)
     stamp.touch()
