@@ -209,17 +209,18 @@ class Foundry:
         `allows_loopback` is its user's answer when it asks whether a public page may reach this computer.
         """
         origin = self._origin(host) if host else self.url
-        stored = [{"name": name, "value": value} for name, value in (storage or {}).items()]
         browser = self._chromium.full_browser if self._options["full_browser"] else self._chromium.browser
         context = browser.new_context(
             viewport={"width": 1366, "height": 768},
             ignore_https_errors=True,
             permissions=["local-network-access"] if allows_loopback else None,
-            storage_state={"origins": [{"origin": origin, "localStorage": stored}]} if stored else None,
         )
         self._cleanup.callback(context.close)
         add_lag(context)
-        return self._open(Seat(self._server, context, origin, user, self._options["wiretap"]))
+        seat = Seat(self._server, context, origin, user, self._options["wiretap"])
+        # For the first load alone. Playwright's `storage_state` would open another page to set them.
+        with seat.page.add_init_script(f"Object.assign(localStorage, {json.dumps(storage or {})})"):
+            return self._open(seat)
 
     def new_tab(self, seat: Seat, user: Doc | None = None) -> Seat:
         """Another tab in that seat's browser, even if the seat has closed. It shares the client settings."""
