@@ -65,6 +65,9 @@ def test_the_gm_takes_their_own_world_to_the_lab(game, tmp_path):
     expect(odds.get_by_role("heading", name=re.compile(r"\+ Morale"))).to_be_visible()
     expect(odds.get_by_role("button", name="Count it")).to_have_count(0)
     click(odds, "Close Window")
+    game.aim(gm, goblin, bob)
+    expect(opened("Encounter odds", "encounter_odds")).to_contain_text("Bob against =1+1")
+    click(odds, "Close Window")
 
     assert fistful("replay", downloaded(settings, "Download recording")).returncode == 0
 

@@ -16,9 +16,12 @@ export const ODDS_MS = 45_000;
 /** The selected tokens against the targeted ones, or with no targets, the players' against the rest. */
 export async function openEncounterOdds() {
   const [selected, targeted] = [selectedTokens(), targetedTokens()];
-  const foes = targeted.length ? targeted : selected.filter((token) => !token.hasPlayerOwner);
-  const party = selected.filter((token) => !foes.includes(token));
-  if (!party.length || !foes.length) throw refusal("noSides");
+  const others = targeted.length ? targeted : selected.filter((token) => !token.hasPlayerOwner);
+  const own = selected.filter((token) => !others.includes(token));
+  if (!own.length || !others.length) throw refusal("noSides");
+  // In a fight the GM has a monster selected and a character targeted, and "Party wins" must still mean the players.
+  const [ownPlayed, othersPlayed] = [own, others].map((side) => side.some((token) => token.hasPlayerOwner));
+  const [party, foes] = othersPlayed && !ownPlayed ? [others, own] : [own, others];
   const sides = { party: combatantsOf(party), foes: combatantsOf(foes) };
   /** What the GM has had counted. The world's rule stays as it is. @type {Fistful.Finding[]} */
   const counted = [];
