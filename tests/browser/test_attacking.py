@@ -86,7 +86,7 @@ def test_a_player_picks_a_weapon_once_drags_one_to_the_hotbar_and_shift_clicks_f
 def test_a_gm_runs_an_encounter_of_a_whole_routine_another_modules_attack_and_a_shove(game):
     troll, goblin = game.token("troll"), game.token("goblin")
     bob, rob = (game.token("bob", owner=game.ann, name=name) for name in ("Bob", "Rob"))
-    troll.actor.item("Howl").delete()
+    troll.actor.item("Howl").update({"name": "Breath", "system.damage": "", "system.save": "breath"})
     gm = game.paired_gm()
     dialog = gm.page.locator("#fistful-strike")
     combat = game.foundry.add_combat(bob, goblin)
@@ -97,6 +97,7 @@ def test_a_gm_runs_an_encounter_of_a_whole_routine_another_modules_attack_and_a_
     # A routine that is not split strikes every target.
     game.aim(gm, troll, [bob, rob], *[1] * 6)
     gm.tool("fistful-attack").click()
+    expect(dialog.get_by_label("Breath")).not_to_be_checked()
     dialog.get_by_label("Split the swings").uncheck()
     click(dialog, "Attack")
     expect(cards(gm).locator("summary")).to_contain_text(["Bob Claw", "Bob Bite", "Rob Claw", "Rob Bite"])

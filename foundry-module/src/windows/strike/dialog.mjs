@@ -42,7 +42,8 @@ import { splitForm, targetForm } from "./split.mjs";
  * @returns {Promise<Answer | null>}
  */
 export async function askRuling({ kinds, plan, ruling: given, sides, splits, full, choices, planned }) {
-  const undecided = full ? kinds : kinds.filter((kind) => !kind.weapon);
+  // A dragon with several targets may well mean to breathe on them, and not to share out its claws.
+  const undecided = kinds.filter(({ weapon, arms }) => full || !weapon || arms.weapons.some((it) => it.by_save));
   const usualAims = () => (splits && plan.aims.length ? [...plan.aims] : null);
   const ruling = { ...given, aims: usualAims() };
   const rule = watchRule();
