@@ -117,6 +117,20 @@ def test_a_side_is_those_in_the_fight_and_players_see_a_monster_flee_unless_it_i
     assert play.seen("ann")["type"] == "hidden"
 
 
+def test_a_flight_says_so_once_the_death_that_caused_it_is_taken_back(play):
+    fight = {"combatants": ["bob", "goblin", "orc"]}
+    play_with(play, MORALE).put("orc", GOBLIN | {"name": "Orc"})
+    turn(play, 1, **fight)
+    killed, felled = play.hurt("goblin", 30), play.hurt("bob", 30)
+    turn(play, 2, None, 4, 4, **fight)
+    fled = play.world.seq
+    play.do("undo", event=felled)
+    play.do("set_damage", event=killed, strike=0, damage="half")
+    assert "outdated" not in play.card(fled)["rows"][0]
+    play.do("undo", event=killed)
+    assert "how many of Orc's side are down" in play.card(fled)["rows"][0]["outdated"][0]
+
+
 def test_a_secret_counter_gets_no_card_until_it_ends_a_monster_s_fight(play):
     dread = 'name = "Dread"\ndown = "@fear >= 2"\n[counters]\nfear = {max = 9}\n'
     play_with(play, dread + '[[then]]\nlabel = "Quails"\non = "round"\nadd.self.fear = 1')

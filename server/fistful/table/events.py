@@ -211,6 +211,13 @@ class Row(Stored, frozen=True):
         return self.rolled.damage if self.aftermath.dealt is None else self.aftermath.dealt
 
     @property
+    def leaves_down(self) -> bool:
+        aftermath = self.aftermath
+        if aftermath.status != "applied" or not self.consequences:
+            return False
+        return aftermath.health is not None and aftermath.health.hp == 0 if aftermath.down is None else aftermath.down
+
+    @property
     def consequences(self) -> tuple[Consequence, ...]:
         """What it changes while it is applied, in order."""
         if self.aftermath.consequences is not None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import islice, zip_longest
+from itertools import islice, takewhile, zip_longest
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -37,17 +37,28 @@ class _Moved(NamedTuple):
     until: int
 
 
+class _Fallen(NamedTuple):
+    """A creature that the corrected card now puts down (1) or no longer does (-1), `until` something else struck it."""
+
+    combatant: str
+    of_players: bool
+    amount: int
+    until: int
+
+
 def with_outdated(context: Context, before: Action, cards: Sequence[Action]) -> list[Action]:
     """`cards` are all that a correction changes, the corrected one first."""
     found = {card.seq: card for card in cards}
     moved = list(_moved(context, before, cards[0]))
-    for card, place in islice(_later_rows(context, found, moved), _MOST_TRIED):
+    fallen = list(_fallen(context, before, cards[0]))
+    for card, place in islice(_later_rows(context, found, moved, fallen), _MOST_TRIED):
         row = found.get(card.seq, card).rows[place]
         due = [it for it in moved if card.seq < it.until and (card.seq, place) > (before.seq, it.row)]
         if card.seq == before.seq and due and row.asked.target != before.rows[place].asked.target:
             # It has just been moved too, and found both creatures as the rows before it leave them.
             continue
-        read = [said for it in due if (said := _if_read(context, card, row, it)) and said not in row.aftermath.outdated]
+        tried = [_if_read(context, card, row, it) for it in due] + [_if_counted(context, card, row, fallen)]
+        read = [said for said in tried if said and said not in row.aftermath.outdated]
         if read and (card.seq in found or len(found) <= MOST_REVISED):
             rows = list(found.get(card.seq, card).rows)
             rows[place] = row.becoming(outdated=(*row.aftermath.outdated, *dict.fromkeys(read)))
@@ -55,9 +66,12 @@ def with_outdated(context: Context, before: Action, cards: Sequence[Action]) -> 
     return list(found.values())
 
 
-def _later_rows(context: Context, known: dict[int, Action], moved: Sequence[_Moved]) -> Iterator[tuple[Action, int]]:
+def _later_rows(
+    context: Context, known: dict[int, Action], moved: Sequence[_Moved], fallen: Sequence[_Fallen]
+) -> Iterator[tuple[Action, int]]:
     first, touched = next(iter(known)), {it.combatant for it in moved}
-    last = min(max([it.until for it in moved], default=0), first + LONGEST_SEARCH, context.seq)
+    ends = [it.until for it in moved] + [it.until for it in fallen]
+    last = min(max(ends, default=0), first + LONGEST_SEARCH, context.seq)
     for seq in range(first, last):
         if (began := context.past(seq).patch.action) and began.seq == seq and began.kind in ("attack", "clock"):
             card = known.get(seq) or corrected_action(context.world, context.past, seq)
@@ -65,7 +79,8 @@ def _later_rows(context: Context, known: dict[int, Action], moved: Sequence[_Mov
                 present = {row.asked.participant(who).now(context.world) for who in WHO}
                 is_new = row.asked.cause and row.asked.cause.event == context.seq
                 has_read = row.rolled.made or row.asked.on or row.asked.by_save
-                if has_read and row.aftermath.status != "undone" and present & touched and not is_new:
+                concerned = present & touched or (fallen and row.asked.on)
+                if has_read and row.aftermath.status != "undone" and concerned and not is_new:
                     yield card, place
 
 
@@ -79,6 +94,19 @@ def _moved(context: Context, before: Action, after: Action) -> Iterator[_Moved]:
         for (combatant, counter), amount in amounts.items():
             if combatant and amount and _may_be_read(context.world, combatant):
                 yield _Moved(combatant, counter, amount, place, _next_set(context, combatant, counter, before.seq))
+
+
+def _fallen(context: Context, before: Action, after: Action) -> Iterator[_Fallen]:
+    if not (context.world.rule.reads_sides and context.world.encounter):
+        return
+    was, now = ({row.asked.target for row in card.rows if row.leaves_down} for card in (before, after))
+    for target in was ^ now:
+        if (key := target.now(context.world)) and key in context.world.encounter.combatants:
+            later = takewhile(
+                lambda it: it[0] > before.seq, ledger.chain(key, context.world.combatants[key], context.past)
+            )
+            others = [seq for seq, _ in later if not (card := context.past(seq).patch.action) or card.seq != before.seq]
+            yield _Fallen(key, bool(target.owners), 1 if target in now else -1, min(others, default=context.seq))
 
 
 def _may_be_read(world: World, key: str) -> bool:
@@ -131,11 +159,27 @@ def _if_read(context: Context, card: Action, row: Row, moved: _Moved) -> str | N
     with suppress(Refusal):
         # Any new dice are thrown away, so they are not the table's.
         if on := row.asked.on:
-            then, now = _ticked_both_ways(context, rule, on, row, moved)
+            stats = context.world.combatants[moved.combatant].figure.played_stats
+            then, now = _ticked_both_ways(rule, on, stats, row, _shifted(rule, row.rolled.states[0], stats, moved))
         else:
             then, now = _struck_both_ways(context, card, row, sides[0], moved)
         label = rule.counters[moved.counter].label if moved.counter else "hit points"
         return f"{row.asked.participant(WHO[sides[0]]).name}'s {label}" if then != now else None
+    return None
+
+
+def _if_counted(context: Context, card: Action, row: Row, fallen: Sequence[_Fallen]) -> str | None:
+    """The same for a step of the tracker's, such as morale, that counted how many of a side are down."""
+    creature = row.asked.target
+    if not (fallen and row.asked.on and (key := creature.now(context.world))):
+        return None
+    allies = [it for it in fallen if it.combatant != key and it.of_players == bool(creature.owners)]
+    state, stats = row.rolled.states[0], context.world.combatants[key].figure.played_stats
+    down = state.allies_down + sum(it.amount for it in allies if card.seq < it.until)
+    other = replace(state, allies_down=min(max(down, 0), state.side - 1))
+    with suppress(Refusal):
+        then, now = _ticked_both_ways(context.rule_at(card.seq), row.asked.on, stats, row, other)
+        return f"how many of {creature.name}'s side are down" if then != now else None
     return None
 
 
@@ -147,11 +191,10 @@ def _struck_both_ways(context: Context, card: Action, row: Row, side: int, moved
     return [_gist(roll_strike(it, SeededDice(0), row.rolled.rolls)) for it in (ready, other)]
 
 
-def _ticked_both_ways(context: Context, rule: Rule, on: Clock, row: Row, moved: _Moved) -> list[object]:
-    stats, state = context.world.combatants[moved.combatant].figure.played_stats, row.rolled.states[0]
+def _ticked_both_ways(rule: Rule, on: Clock, stats: StatBlock, row: Row, other: State) -> list[object]:
     ticks = [
         tick(rule, on, stats, it, row.asked.round, Tray(SeededDice(0), kept=row.rolled.rolls))
-        for it in (state, _shifted(rule, state, stats, moved))
+        for it in (row.rolled.states[0], other)
     ]
     return [([step.label for step in it.steps], it.changes) for it in ticks]
 
