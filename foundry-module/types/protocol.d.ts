@@ -382,6 +382,7 @@ declare namespace Fistful {
     max_hp?: number;
     notes?: string[];
     corrected?: boolean;
+    overtaken?: boolean;
     chance?: number;
     advice?: string;
     two_handed?: boolean;

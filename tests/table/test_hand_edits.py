@@ -94,6 +94,18 @@ def test_an_undo_under_a_hand_edit_leaves_the_sheet_alone_and_says_so(play):
     assert "edited since" in play.row()["notes"][0]
 
 
+def test_so_does_a_correction_that_takes_back_another(play):
+    seq = play.hurt("goblin", 4)
+    mark = due(play)[0].mark
+    report(play, 6, mark)
+    report(play, 9, mark)
+    for damage in ("half", "double"):
+        play.do("set_damage", event=seq, strike=0, damage=damage)
+        row = play.row()
+        assert (play.hp("goblin"), row["overtaken"], "hp" in row) == (9, True, False)
+        assert "edited since" in row["notes"][-1]
+
+
 @pytest.mark.parametrize(
     "mark",
     [

@@ -74,6 +74,7 @@ function renderRow(card, row, strike, { t, controls, offers }) {
     group && row.rider && t("FISTFUL.card.hasRider"),
     group && row.resistance && t("FISTFUL.card.hasResistance"),
     group && row.caveats && t("FISTFUL.card.hasCaveats"),
+    group && row.overtaken && t("FISTFUL.card.isOvertaken"),
     group && row.outdated && t("FISTFUL.card.isOutdated"),
   ];
   const rest = [

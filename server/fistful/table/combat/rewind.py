@@ -95,7 +95,7 @@ class Rewind:
 
     def _rewind(self, combatant_id: str, shifts: list[Shift]) -> Entry:
         combatant = self._context.world.combatants[combatant_id]
-        amounts = _by_row(shifts)
+        so_far: dict[tuple[int, int], list[int]] = {}
         earliest = min(shift.at for shift in shifts)
         health, max_hp = combatant.health, combatant.max_hp
         wound_back = [(self._context.seq, Entry(health, max_hp=max_hp))]
@@ -108,24 +108,29 @@ class Rewind:
             health = change.before
             wound_back.append((seq, change))
             for place, earlier in _by_row(change.shifts).items():
-                amounts.setdefault(place, earlier)
+                so_far.setdefault(place, earlier)
                 # An earlier correction reaches further back, so the rewind must too.
                 earliest = min(earliest, place[0])
-        landed: defaultdict[int, list[tuple[int, int]]] = defaultdict(list)
-        for (at, row), standing in sorted(amounts.items()):
-            landed[at] += [(row, amount) for amount in standing]
+        landed, landed_so_far, uncorrected = _by_event(so_far | _by_row(shifts)), _by_event(so_far), health
         for seq, change in reversed(wound_back):
-            if change.fixed:
-                health = self._typed_over(combatant_id, seq, change, health)
+            if number := change.fixed:
+                # A correction that takes back another returns to what was typed over, and is overtaken no less.
+                if len({getattr(it, number) for it in (health, uncorrected, change.before)}) > 1:
+                    self._overtaken_before[combatant_id] = seq
+                typed = {str(number): getattr(change.after, number)}
+                health, uncorrected = replace(health, **typed), replace(uncorrected, **typed)
+            for _, amount in landed_so_far[seq]:
+                uncorrected = uncorrected.shifted(amount, change.max_hp)
             for row, amount in landed[seq]:
                 health = self.left[combatant_id, seq, row] = health.shifted(amount, change.max_hp)
         return Entry(health, combatant.health, tuple(shifts), max_hp, combatant.last_change)
 
-    def _typed_over(self, combatant_id: str, seq: int, edit: Entry, health: Health) -> Health:
-        number = str(edit.fixed)
-        if getattr(health, number) != getattr(edit.before, number):
-            self._overtaken_before[combatant_id] = seq
-        return replace(health, **{number: getattr(edit.after, number)})
+
+def _by_event(amounts: dict[tuple[int, int], list[int]]) -> defaultdict[int, list[tuple[int, int]]]:
+    found: defaultdict[int, list[tuple[int, int]]] = defaultdict(list)
+    for (at, row), each in sorted(amounts.items()):
+        found[at] += [(row, amount) for amount in each]
+    return found
 
 
 def _by_row(shifts: Sequence[Shift]) -> dict[tuple[int, int], list[int]]:

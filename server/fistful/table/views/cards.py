@@ -65,6 +65,8 @@ class CardRow(Struct, frozen=True, omit_defaults=True):
     notes: tuple[str, ...] = ()
     # By a GM. To apply it or to take a choice has a note too, and corrects nothing.
     corrected: bool = False
+    # Its latest correction or choice left the hit points that someone had typed.
+    overtaken: bool = False
     chance: float | None = None
     advice: str | None = None
     two_handed: bool = False
@@ -156,7 +158,7 @@ def _which(action: Action, row: Row, swing: int, viewer: Viewer) -> str:
 
 def _passed_over(action: Action, row: Row, viewer: Viewer) -> tuple[str, ...]:
     """Foundry keeps old targets. These are the row's own, and those that its card has left down."""
-    struck = [it.asked.target for it in action.rows if it is row or _leaves_down(it)]
+    struck = [it.asked.target for it in action.rows if it is row or it.leaves_down]
     return tuple(dict.fromkeys([it.combatant for it in struck if sees(viewer, it)]))
 
 
@@ -179,7 +181,7 @@ def _card_row(action: Action, place: int, viewer: Viewer) -> CardRow:
     counted = health if action.show_hit_points or viewer.controls(asked.target.owners) else None
     # A monster's rider and caveats are from its sheet, which may give away a curse.
     open_sheet = viewer.gm or bool(attacker and attacker.owners)
-    down = bool(target) and _leaves_down(row)
+    down = bool(target) and row.leaves_down
     return CardRow(
         attacker=attacker.name if attacker else None,
         target=target.name if target else None,
@@ -199,6 +201,7 @@ def _card_row(action: Action, place: int, viewer: Viewer) -> CardRow:
         max_hp=aftermath.max_hp if counted else None,
         notes=tuple([_amendment(action, row, it, steps, viewer) for it in aftermath.amendments]),
         corrected=any(it.kind not in ("confirm", "choose", "take_back") for it in aftermath.amendments),
+        overtaken=any(it.overtaken for it in aftermath.amendments[-1:]),
         chance=wording.chance if viewer.gm else None,
         advice=wording.advice if viewer.gm else None,
         two_handed=asked.two_handed and attacker is not None,
@@ -220,13 +223,6 @@ def _card_row(action: Action, place: int, viewer: Viewer) -> CardRow:
         offers=offers_to(action, place, viewer) if rolled.made else (),
         chosen=tuple([ChosenView(it.step, it.event) for it in asked.choices]) if viewer.gm else (),
     )
-
-
-def _leaves_down(row: Row) -> bool:
-    aftermath = row.aftermath
-    if aftermath.status != "applied" or not row.consequences:
-        return False
-    return aftermath.health is not None and aftermath.health.hp == 0 if aftermath.down is None else aftermath.down
 
 
 def _has_hit_points(row: Row) -> bool:
@@ -265,4 +261,4 @@ def _amendment(action: Action, row: Row, amendment: Amendment, lines: Sequence[S
         text = f"{'Dismissed' if action.kind == 'question' else 'Undone'} by {by}."
     if amendment.gone:
         return f"{text} {'The first' if old_target else 'That'} token is gone, so its hit points did not change."
-    return f"{text} Its hit points were edited since, and that number stands." if amendment.overtaken else text
+    return f"{text} The sheet was edited since, and its hit points stand." if amendment.overtaken else text
