@@ -64,8 +64,8 @@ def check_after(installing: Future[None], check: Callable[[], None]) -> None:
 def run_tests(arguments: list[str]) -> None:
     if not has_browser():
         run(PYTHON, "-m", "playwright", "install", "chromium")
-    # One more than the cores, since a test often waits for a server or a page.
-    workers = min((os.cpu_count() or 1) + 1, 4)
+    # Two for each core, since a browser test waits for half of its time.
+    workers = min(2 * (os.cpu_count() or 1), 4)
     run(PYTHON, "-m", "pytest", *(arguments or ["-q", f"--numprocesses={workers}", "--dist=worksteal"]))
 
 
