@@ -34,8 +34,9 @@ def pytest_collection_modifyitems(items):
 
 
 def pytest_collection_finish():
-    # Or each full collection of garbage would go through all the modules and tests.
+    # Full collections of garbage would take a tenth of the time, going through modules, tests and caches.
     gc.freeze()
+    gc.set_threshold(700, 10, 1_000)
 
 
 @pytest.fixture(scope="session")
