@@ -84,7 +84,8 @@ export async function askRuling({ kinds, plan, ruling: given, sides, splits, ful
       rule.notice(ruling, ticked),
       sides.map((side) => side.notice()),
       weapons,
-      !choices && undecided.length > 0 && hint(help),
+      // A save attack is not remembered.
+      !choices && undecided.length > 0 && (full || rollsToHit()) && hint(help),
       usualAims() && (choices ? targetForm(plan.pairs, ruling) : splitForm(plan, kinds[0].weapon, ruling, redraw)),
       full ? rulings() : null,
       el("button", { type: "submit", "data-first": true }, t("FISTFUL.strike.attack")),
