@@ -41,11 +41,13 @@ export class StatsWindow extends FistfulWindow {
   /**
    * Its sheet or its hit points may change, and another GM or a macro may be editing it too.
    * @override
-   * @param {Fistful.EventView | string[]} heard An event, or those whose standings have changed.
+   * @param {Fistful.EventView | string[] | { id: string }} heard
+   *   An event, those whose standings have changed, or a document that was deleted.
    */
   follow(heard) {
-    const changed = Array.isArray(heard) ? heard : [heard.combatant, ...Object.keys(heard.hit_points ?? {})];
-    const edited = !Array.isArray(heard) && EDITS.some((it) => it === heard.type);
+    const event = "seq" in heard ? heard : undefined;
+    const changed = Array.isArray(heard) ? heard : [event?.combatant, ...Object.keys(event?.hit_points ?? {})];
+    const edited = EDITS.some((it) => it === event?.type);
     if (edited || changed.includes(this.#combatant) || !actorOf(this.#combatant)) this.render();
   }
 
