@@ -53,7 +53,15 @@ def check_javascript() -> None:
     run("node", tools / "eslint/bin/eslint.js", "--config", MODULE / "eslint.config.mjs", "--max-warnings=0", ".")
     ours = ("**/*.{mjs,ts,css}", "!foundry-module/vendor/**")
     run("node", tools / "prettier/bin/prettier.cjs", "--print-width=120", "--check", *ours)
-    run("node", tools / "typescript/bin/tsc", "--project", MODULE)
+    # With room for young objects, it collects less garbage and takes a sixth less time.
+    run(
+        "node",
+        "--min-semi-space-size=64",
+        "--max-semi-space-size=64",
+        tools / "typescript/bin/tsc",
+        "--project",
+        MODULE,
+    )
 
 
 def check_after(installing: Future[None], check: Callable[[], None]) -> None:
