@@ -127,9 +127,11 @@ def test_tab_reaches_every_form_and_result_on_a_phone_and_long_work_stops(page):
     # A request that is never answered stands for work of any length.
     for tab, path in (("Duel", "odds"), ("Encounter", "encounter"), ("Sweep", "sweep")):
         page.route(f"**/lab/{path}", lambda route: None, times=1)
-        open_tab(page, tab)
-        if tab == "Duel":
-            choose(page, "Target", "Ogre")
+        # Stopped before it is sent, it would leave the next one unanswered.
+        with page.expect_request(f"**/lab/{path}"):
+            open_tab(page, tab)
+            if tab == "Duel":
+                choose(page, "Target", "Ogre")
         expect(page.get_by_role("progressbar")).to_be_visible()
         click(page, "Stop")
         expect(page.locator(".status")).to_contain_text("Stopped")
