@@ -39,6 +39,12 @@ def pytest_collection_finish():
     gc.set_threshold(700, 10, 1_000)
 
 
+def pytest_sessionfinish():
+    # pytest would collect it five more times, for seconds.
+    gc.collect()
+    gc.freeze()
+
+
 @pytest.fixture(scope="session")
 def shared_server(tmp_path_factory):
     """Worlds share nothing, so tests that leave the process alone can all use one."""
