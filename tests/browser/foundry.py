@@ -51,7 +51,7 @@ class Foundry:
     To browsers a `public` one is on the internet, and only one can run at a time.
     A test of what a browser says about its permissions needs the `full_browser`.
     One that reads what a page received needs the `wiretap`.
-    The module's scripts come as one file, unless `bundled` is off.
+    The module's scripts come as a bundle, unless `bundled` is off.
     """
 
     def __init__(
