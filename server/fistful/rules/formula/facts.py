@@ -1,7 +1,7 @@
 """Everything that one swing's formulas can read of the stats, looked up before any die is rolled."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from math import floor
 from typing import Any
 
@@ -60,6 +60,7 @@ def look_up(
     return Facts((*values, *more), tuple(strike.modifiers), (strike.attacker.load, target.load), worn)
 
 
+@lru_cache(maxsize=1024)
 def reader_of(key: str) -> Reader | None:
     """None for a key whose value is not in the stats."""
     of_target, kind, name = names.meaning(key)
@@ -94,8 +95,7 @@ class Sheet(dict[str, int]):
         self._book, self._options, self._strike = book, options, Strike(stats, NO_ATTACK, stats, round=round)
 
     def __missing__(self, key: str) -> int:
-        if (read := self._book.readers.get(key)) is None:
-            read = self._book.readers[key] = reader_of(key)
+        read = reader_of(key)
         assert read
         self[key] = value = int(read(self._book, self._options, self._strike, NO_ATTACK))
         return value

@@ -92,7 +92,6 @@ class Rulebook:
         self._secrecy = self._secrets()
         # The engine keeps here what it works out once for a rule.
         self.cache: dict[object, Any] = {}
-        self.readers: dict[str, Any] = {}
 
     def deep(self, nodes: Iterable[Node], each_die: EachDie = ()) -> frozenset[str]:
         """All that they read, also by way of named rolls and `each_die`."""
