@@ -159,7 +159,7 @@ class Rule(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, 
         """The files that play as written only while rounds and turns are counted."""
         book, names = self.engine.book, []
         for place, file in enumerate(book.files, -1):
-            reads = "round" in book.deep(it.node for it in book.written if it.add_on == place)
+            reads = "round" in book.read_by(place)
             lapses = any(it.reset in ("turn", "round") for it in file.counters.values())
             names += [file.name] * (reads or lapses or any(it.on for it in file.steps))
         return tuple(names)
@@ -169,7 +169,7 @@ class Rule(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, 
         """The files by which one swing can change how a later one goes, or when a creature is out of the fight."""
         book, names = self.engine.book, []
         for place, file in enumerate(book.files, -1):
-            keys = book.deep(it.node for it in book.written if it.add_on == place)
+            keys = book.read_by(place)
             reads = any(map(is_state, keys)) or not keys.isdisjoint([*_OF_SIDES, "downed", "overkill"])
             lasting = any(it.spend or it.set or it.add or it.hurt or it.heal or it.swing for it in file.steps)
             names += [file.name] * bool(reads or lasting or file.down or file.idle)

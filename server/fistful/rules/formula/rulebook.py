@@ -100,6 +100,10 @@ class Rulebook:
         keys = keys.union(roots, *(self.rolls[root].names for root in roots))
         return keys | (self.deep(each_die) - OF_DIE) if each_die and keys & THROUGH_EACH_DIE else keys
 
+    def read_by(self, place: int) -> frozenset[str]:
+        """All that one add-on reads, or with -1 the base."""
+        return self.deep(it.node for it in self.written if it.add_on == place)
+
     def may_roll(self, node: Node) -> bool:
         """Whether it has dice of its own, or reads a named roll."""
         return node.rolls or not self.deep([node]).isdisjoint(self.rolls)
