@@ -29,13 +29,13 @@ _CHANGING = {*STAGES, *WEAPON_DICE, *(side + key for side in SIDES.values() for 
 
 def check_formulas(book: Rulebook) -> None:
     _check_size(book)
-    before_damage = 0
+    before_damage, top = 0, top_roll(book.base.roll)
     for written in sorted(book.written, key=lambda it: it.field.endswith(_OF_DAMAGE)):
         add_on, field, text, tree = written
         with blamed(add_on), in_field(field, text):
             check_notation(text, tree)
             for node in tree.walk():
-                _check_spoken(node, written, top_roll(book.base.roll))
+                _check_spoken(node, written, top)
             dice = before_damage + sum(_checked_dice(node) for node in tree.walk())
             if dice > MAX_OWN_DICE:
                 raise mistake(
