@@ -13,7 +13,7 @@ from fistful.rules.cases import Cases, Track
 from fistful.rules.engine.fold import Ending, are_independent, count_ending, count_together
 from fistful.rules.engine.ready import Ready
 from fistful.rules.registry import variants
-from fistful.rules.rule import Rule, variant_rules
+from fistful.rules.rule import Rule, as_it_comes
 from fistful.rules.totals import Total
 from fistful.rules.variant import Definition, Strike
 
@@ -96,7 +96,7 @@ def advice(strike: Strike, chance: Fraction, rule: Rule | None = None, *, by_nam
 def _differing(strike: Strike, chance: Fraction, among: tuple[Definition, ...]) -> list[Definition]:
     """Kept, since a fight makes the same strike again and again."""
     found = []
-    for variant, other in zip(among, variant_rules(), strict=True):
+    for variant in among:
         with suppress(Refusal):
-            found += [variant] * (hit_chance(other, strike) != chance)
+            found += [variant] * (hit_chance(as_it_comes(variant), strike) != chance)
     return found

@@ -276,8 +276,7 @@ def make_rule(variant_id: str, options: Mapping[str, object] | None = None, name
 
 
 def variant_rules() -> list[Rule]:
-    """Each variant, as it comes."""
-    return [_stock(it) if isinstance(it, Preset) else Rule(it.id) for it in variants()]
+    return [as_it_comes(it) for it in variants()]
 
 
 def bundled_rules() -> tuple[Rule, ...]:
@@ -286,5 +285,5 @@ def bundled_rules() -> tuple[Rule, ...]:
 
 
 @cache
-def _stock(preset: Preset) -> Rule:
-    return Rule(preset.id)
+def as_it_comes(variant: Definition) -> Rule:
+    return Rule(variant.id)
