@@ -35,13 +35,6 @@ def twice(sheet, name, shift=False):
     sheet.get_by_role("button", name=name, exact=True).evaluate(script, shift)
 
 
-def item_of(token, name, *path):
-    found = next(it for it in token.actor.source["items"] if it["name"] == name)["system"]
-    for key in path:
-        found = found[key]
-    return found
-
-
 def test_shadowdark_carries_talents_and_its_dialogs_choices_and_spends_one_arrow(new_game):
     game = new_game(system="shadowdark")
     wren = load("shadowdark/character") | {"effects": [SNEAK]}
@@ -64,7 +57,7 @@ def test_shadowdark_carries_talents_and_its_dialogs_choices_and_spends_one_arrow
     game.aim(gm, [], lurker, 15, 2)
     twice(sheet, "Bow", shift=True)
     game.hp_becomes(lurker, 3)
-    eventually(lambda: item_of(wren, "Arrows", "quantity"), 4)
+    eventually(lambda: wren.item("Arrows").get("system.quantity"), 4)
 
     # The live armor class is 16.
     sheet = open_sheet(gm, lurker)
@@ -78,7 +71,7 @@ def test_shadowdark_carries_talents_and_its_dialogs_choices_and_spends_one_arrow
     game.aim(gm, [], wren)
     use(sheet, "Wail", "Shift")
     eventually(lambda: system_rolls(game), ["The system rolls Wail"])
-    assert (item_of(wren, "Arrows", "quantity"), failures(gm, "Self-check")) == (4, [])
+    assert (wren.item("Arrows").get("system.quantity"), failures(gm, "Self-check")) == (4, [])
     gm.run("() => { const { call } = Hooks; Hooks.call = (...it) => /Player/.test(it[0]) || call(...it); }")
     (failed,) = failures(gm, "Self-check")
     assert "SD-Player-Attack" in failed
@@ -144,7 +137,7 @@ def test_wwn_2_carries_shock_a_burst_and_a_charge_and_spends_once(new_game):
     game.aim(gm, [], ilse, 11, 3)
     twice(open_sheet(gm, wight), "Claw")
     game.hp_becomes(ilse, 10)
-    eventually(lambda: item_of(wight, "Claw", "counter", "value"), 1)
+    eventually(lambda: wight.item("Claw").get("system.counter.value"), 1)
 
     sheet, dialog = open_sheet(gm, ilse), gm.page.locator("#fistful-strike")
     game.aim(gm, [], wight, 7, 1)
@@ -154,7 +147,7 @@ def test_wwn_2_carries_shock_a_burst_and_a_charge_and_spends_once(new_game):
     click(dialog, "Attack")
     expect(struck(game, gm, 2)).to_contain_text("Burst · Charge")
     game.hp_becomes(wight, 15)
-    eventually(lambda: (item_of(ilse, "Bow", "charges", "value"), len(ilse.actor.source["effects"])), (1, 1))
+    eventually(lambda: (ilse.item("Bow").get("system.charges.value"), len(ilse.actor.source["effects"])), (1, 1))
 
     # With Shocking Assault even a miss hurts, whatever the armor. A spear may be thrown, so it asks.
     ilse.actor.update({"system.combat.treatAllMeleeAsAcTen": True})
@@ -163,14 +156,16 @@ def test_wwn_2_carries_shock_a_burst_and_a_charge_and_spends_once(new_game):
     use(sheet, "Spear")
     click(dialog, "Attack")
     game.hp_becomes(wight, 12)
-    assert (system_rolls(game), item_of(wight, "Claw", "counter", "value")) == ([], 1)
+    assert (system_rolls(game), wight.item("Claw").get("system.counter.value")) == ([], 1)
 
     game.foundry.set_setting("wwn.godboundDamage", True)
     game.foundry.settle()
     game.aim(gm, [], wight)
     use(sheet, "Bow")
     told(gm, "cannot count Godbound damage")
-    eventually(lambda: (system_rolls(game), item_of(ilse, "Bow", "charges", "value")), (["The system rolls Bow"], 0))
+    eventually(
+        lambda: (system_rolls(game), ilse.item("Bow").get("system.charges.value")), (["The system rolls Bow"], 0)
+    )
     assert failures(gm, "Self-check") == []
     gm.run("() => void delete game.wwn.WwnDice.assembleAttack")
     (failed,) = failures(gm, "Self-check")
@@ -189,9 +184,9 @@ def test_wwn_1_spends_its_ammunition_and_counter_once(new_game):
     game.aim(gm, [], wight, 12, 1)
     twice(open_sheet(gm, ilse), "Bow")
     game.hp_becomes(wight, 17)
-    eventually(lambda: item_of(ilse, "Arrows", "charges", "value"), 4)
+    eventually(lambda: ilse.item("Arrows").get("system.charges.value"), 4)
     assert failures(gm, "Self-check") == []
-    assert (system_rolls(game), game.count("attack"), item_of(wight, "Claw", "counter", "value")) == ([], 2, 1)
+    assert (system_rolls(game), game.count("attack"), wight.item("Claw").get("system.counter.value")) == ([], 2, 1)
 
 
 def test_basic_fantasy_strikes_at_the_hit_points_that_the_gms_browser_rolled(new_game):
