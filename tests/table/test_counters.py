@@ -1,18 +1,14 @@
 """What steps change at the table, how that is corrected, and who may know it."""
 
-import json
-from pathlib import Path
-
 import msgspec
 import pytest
 
 from fistful.table.views.standings import changed_standings, standing_view
 from fistful.table.views.world import world_view
+from tests.sheets.actors import load
 from tests.support.creatures import BOB, GOBLIN
 from tests.table.house_rules import BASE, BLEEDING, CLEAVE, FRENZY, LUCK, RIPOSTE, SHIELDS, STUN, THORNS, play_with
 from tests.table.play import viewer
-
-BOBS_SHEET = Path(__file__).parents[1] / "actors" / "ose" / "bob.json"
 
 # Damage past 0 comes off Strength, and only that kills.
 STRENGTH = (
@@ -209,7 +205,7 @@ def test_a_breath_is_the_same_for_all_its_targets_whatever_it_does_to_the_dragon
 
 
 def test_a_character_is_marked_defeated_by_an_add_on_and_never_by_hit_points_alone(play):
-    play.put("hero", actor=json.loads(BOBS_SHEET.read_text(encoding="utf-8")), stats=None, system="ose")
+    play.put("hero", actor=load("ose/bob"), stats=None, system="ose")
     play_with(play, "dying").hurt("hero", 99)
     assert standing_view(play.world, "hero").defeated is False
     play.do("set_counter", combatant="hero", counter="death_failures", value=3)
