@@ -3,7 +3,7 @@
 import { link } from "../../connection/link.mjs";
 import { command, query, refusedAs } from "../../connection/requests.mjs";
 import { el, hint } from "../../shared/dom.mjs";
-import { formulaBox } from "../../shared/formula-box.mjs";
+import { formulaBox, mistakeIn } from "../../shared/formula-box.mjs";
 import { oneAtATime } from "../../shared/one-at-a-time.mjs";
 import { selectedTokens } from "../../tokens.mjs";
 import { button } from "../../ui/button.mjs";
@@ -71,7 +71,7 @@ class MapWindow extends FistfulWindow {
     const trouble = this.#trouble && el("p", { role: "alert" }, this.#trouble);
     if (!this.#tried) return trouble || el("p", { role: "status" }, t("FISTFUL.findings.working.test"));
     const { draft, token } = this.#tried;
-    const isMistaken = draft.remarks.some(({ kind }) => kind === "mistake") && !draft.questions.length;
+    const isMistaken = Boolean(mistakeIn(draft)) && !draft.questions.length;
     const asked = draft.questions.length > 0 && questionsOf(draft, (name, choice) => this.#pick(name, choice, token));
     const left = this.#asText ? this.#text(draft) : asked;
     // The editor marks its own mistakes, and a first draft has one until a token is selected.
