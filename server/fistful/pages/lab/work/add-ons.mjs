@@ -9,11 +9,11 @@ import { work } from "./work.mjs";
  * @typedef {{ ticks?: import("./work.mjs").Tick[] }} Holder
  */
 
-/** @returns {Holder} */
-const chosenHolder = () => work.rules.find(({ id }) => id === work.chosen) ?? work;
+/** Where a rule's ticks are kept. @returns {Holder} */
+export const holderOf = (id = work.chosen) => work.rules.find((own) => own.id === id) ?? work;
 
 /** @returns {Pick[]} */
-export function picks({ ticks = [] } = chosenHolder()) {
+export function picks({ ticks = [] } = holderOf()) {
   const aboutOf = (/** @type {string} */ id) => work.written[id] ?? setup.shelf.find(({ entry }) => entry === id);
   const others = Object.keys(work.written).filter((id) => !ticks.some((tick) => tick.id === id));
   const all = [...ticks, ...others.map((id) => ({ id, ticked: false, values: {} }))];
@@ -23,10 +23,10 @@ export function picks({ ticks = [] } = chosenHolder()) {
   );
 }
 
-export const anyTicked = (holder = chosenHolder()) => tickedOf(picks(holder)).length > 0;
+export const anyTicked = (holder = holderOf()) => tickedOf(picks(holder)).length > 0;
 
 /** @param {Pick[]} all */
-export function setPicks(all, holder = chosenHolder()) {
+export function setPicks(all, holder = holderOf()) {
   work.written = Object.fromEntries(all.filter(isOwn).map(({ id, about }) => [id, about]));
   holder.ticks = all
     .filter((pick) => pick.ticked || isOwn(pick) || Object.keys(pick.values).length > 0)
@@ -35,7 +35,7 @@ export function setPicks(all, holder = chosenHolder()) {
 
 /** Whether a rule other than the chosen one has it ticked. @param {string} id */
 export const isTickedElsewhere = (id) =>
-  [work, ...work.rules].some((it) => it !== chosenHolder() && it.ticks?.some((tick) => tick.id === id && tick.ticked));
+  [work, ...work.rules].some((it) => it !== holderOf() && it.ticks?.some((tick) => tick.id === id && tick.ticked));
 
 /**
  * Until the server has read it, all that is known of a new one is its text.

@@ -5,7 +5,7 @@ import { lineOf, ofBase, over, tickedOf, wrongOption } from "../../shared/picks.
 import { mustBeRight } from "../parts/fields.mjs";
 import { ask, Refused } from "../server.mjs";
 import { setup, t } from "../setup.mjs";
-import { aboutAddOn, anyTicked, picks, tickAddOn, tickOnly } from "./add-ons.mjs";
+import { aboutAddOn, anyTicked, holderOf, picks, tickAddOn, tickOnly } from "./add-ons.mjs";
 import { freeName, toldApart } from "./names.mjs";
 import { newId, work } from "./work.mjs";
 
@@ -27,9 +27,6 @@ const mixes = new Map();
 
 /** @type {(id?: string) => Mix} */
 export const mixVerdict = (id = work.chosen) => (anyTicked(holderOf(id)) && mixes.get(id)) || {};
-
-/** Where a rule's ticks are kept. @param {string} id */
-const holderOf = (id) => work.rules.find((own) => own.id === id) ?? work;
 
 /**
  * What is said of one ticked add-on, and the `text` that it is said of.
