@@ -276,7 +276,7 @@ class Evening(RuleBasedStateMachine):
 TestEvening = Evening.TestCase
 # Shrinking would start thousands of servers.
 TestEvening.settings = settings(
-    max_examples=settings().max_examples // 5,
+    max_examples=settings().max_examples // 3,
     stateful_step_count=50,
     phases=[Phase.generate],
     report_multiple_bugs=False,

@@ -5,7 +5,7 @@ import json
 import secrets
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from fistful.store.database import Database
@@ -68,7 +68,6 @@ async def send(server, sent):
     return table.world
 
 
-@settings(max_examples=settings().max_examples // 2)
 @given(st.lists(messages(), min_size=10, max_size=25))
 def test_any_messages_are_answered_and_leave_a_log_that_replays_and_imports(shared_server, databases, sent):
     served, other = databases

@@ -46,7 +46,8 @@ def test_a_mistake_names_its_field_and_place_and_says_what_to_write(top, outcome
     with pytest.raises(Refusal) as refused:
         rule_of(top, outcome)
     assert refused.value.message.startswith("rule.toml: ") and says in refused.value.message
-    assert details.items() <= refused.value.details.items()
+    fixes = ("swap", "rename", "rewrite", "declare", "move")
+    assert {key: it for key, it in refused.value.details.items() if key not in fixes} == details
 
 
 @pytest.mark.parametrize(
