@@ -88,8 +88,9 @@ def test_who_is_relayed_and_with_which_rights(game):
     expect(ann.page.locator("#fistful-light")).to_have_text("Fistful: no GM online")
     game.aim(ann, bob, bob)
     assert api(ann, "attack") is None
-    assert "no GM is online" in ann.notifications[-1]["text"]
-    assert ann.notifications[-1]["text"].startswith("Your attack was not made")
+    # The light gives a notice of its own at about the same time.
+    (refusal,) = [it["text"] for it in ann.notifications if it["text"].startswith("Your attack was not made")]
+    assert "no GM is online" in refusal
 
     gm = nobody_is_relayed_to_a_server_that_is_too_old(game, ann, storage)
     goes(ann, "relayed")
